@@ -1,0 +1,41 @@
+// Installs and compiles whatever is out of date, so that a fresh clone needs no step before `npm start` or `npm test`.
+import { execSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const at = (path) => join(fileURLToPath(new URL('..', import.meta.url)), path);
+
+// Output goes to standard error, which keeps `npm start -s -- run --json` parseable.
+const shell = (command) => execSync(command, { cwd: at('.'), stdio: ['ignore', 2, 2] });
+
+function whenChanged(inputs, stamp, action) {
+  const hash = createHash('sha256');
+  for (const file of inputs) hash.update(file).update(readFileSync(at(file)));
+  const digest = hash.digest('hex');
+  if (existsSync(at(stamp)) && readFileSync(at(stamp), 'utf8') === digest) return;
+  action();
+  writeFileSync(at(stamp), digest);
+}
+
+// Skipping scripts keeps onnxruntime-node from fetching CUDA libraries, and this script from calling itself.
+// The last flags undo those that a surrounding `npm install -g` or `npm pack --dry-run` passes down.
+const install = () =>
+  shell('npm ci --ignore-scripts --include=dev --include=optional --global=false --location=project --dry-run=false');
+
+function compile() {
+  rmSync(at('dist'), { recursive: true, force: true });
+  shell('npx --no-install --global=false --location=project tsc');
+  cpSync(at('src/report/style.css'), at('dist/report/style.css'));
+  chmodSync(at('dist/cli/main.js'), 0o755);
+}
+
+if (process.argv[2] === '--prepare') {
+  // Inside npm's own install, the dependencies are missing only for a global install from a git URL.
+  if (!existsSync(at('node_modules/typescript'))) install();
+} else {
+  whenChanged(['package-lock.json'], 'node_modules/.nopeek-installed', install);
+}
+const sources = readdirSync(at('src'), { recursive: true }).map((file) => join('src', file));
+whenChanged([...sources.filter((file) => statSync(at(file)).isFile()).sort(), 'tsconfig.json'], 'dist/.built', compile);

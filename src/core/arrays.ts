@@ -1,0 +1,48 @@
+/** The indices from `start` up to, not including, `end`. */
+export function range(start: number, end: number): Int32Array {
+  const indices = new Int32Array(Math.max(0, end - start));
+  for (let i = 0; i < indices.length; i++) indices[i] = start + i;
+  return indices;
+}
+
+/** The values at the given indices. */
+export function pick(values: ArrayLike<number>, indices: ArrayLike<number>): Float64Array {
+  const picked = new Float64Array(indices.length);
+  for (let i = 0; i < picked.length; i++) picked[i] = values[indices[i]];
+  return picked;
+}
+
+/** The first item with the lowest score. */
+export function minBy<T>(items: readonly T[], score: (item: T) => number): T {
+  return items.reduce((best, item) => (score(item) < score(best) ? item : best));
+}
+
+/** Items with equal keys, in order of first appearance. */
+export function groupBy<T>(items: Iterable<T>, key: (item: T) => string): T[][] {
+  const groups = new Map<string, T[]>();
+  for (const item of items) {
+    const name = key(item);
+    const group = groups.get(name);
+    if (group) group.push(item);
+    else groups.set(name, [item]);
+  }
+  return [...groups.values()];
+}
+
+/** A table with the same keys and other values. */
+export function mapValues<K extends string, A, B>(table: Record<K, A>, to: (value: A, key: K) => B): Record<K, B> {
+  const entries = Object.entries(table) as [K, A][];
+  return Object.fromEntries(entries.map(([key, value]) => [key, to(value, key)])) as Record<K, B>;
+}
+
+/** The first index of a sorted array that holds `value` or more; its length if there is none. */
+export function indexFrom(sorted: ArrayLike<number>, value: number): number {
+  let low = 0;
+  let high = sorted.length;
+  while (low < high) {
+    const middle = (low + high) >>> 1;
+    if (sorted[middle] < value) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

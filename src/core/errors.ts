@@ -1,0 +1,38 @@
+/** Bad input or usage. The message names the cause and the next step; the command exits with status 2. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+}
+
+/** Work that was stopped on request, by Ctrl-C or an `AbortSignal`. */
+export class Interrupted extends Error {
+  override readonly name = 'AbortError';
+
+  constructor() {
+    super('Interrupted. The workspace is intact: repeat the command to go on from the last recorded trial.');
+  }
+}
+
+/** Called between steps of long work, and throws `Interrupted` once the work should end. */
+export type Checkpoint = () => void;
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The system's code for a failed call, such as `ENOENT`. */
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+const FILE_PROBLEMS: Record<string, string> = {
+  ENOENT: 'there is no such file. Check the path.',
+  ENOTDIR: 'there is no such file. Check the path.',
+  EISDIR: 'it is a folder. Name a file inside it.',
+  EACCES: 'permission is denied. Check who may read it.',
+};
+
+/** Restates a failure to read one of the user's files as bad input. */
+export function unreadable(file: string, error: unknown): unknown {
+  const problem = FILE_PROBLEMS[codeOf(error) ?? ''];
+  return problem ? new InputError(`Cannot read ${file}: ${problem}`) : error;
+}

@@ -1,0 +1,26 @@
+export const MINUTE = 60_000;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+/** Crypto trades every day. */
+export const YEAR = 365 * DAY;
+
+const UNITS: Record<string, number> = { w: 7 * DAY, d: DAY, h: HOUR, m: MINUTE, s: 1000 };
+
+/** Milliseconds in `15m`, `6h`, `1.5d`, `1w` or `0`; NaN for anything else. */
+export function parseDuration(text: string): number {
+  const match = /^(\d+(?:\.\d+)?) ?([wdhms])$/.exec(text.replace(/[WDH]/, (unit) => unit.toLowerCase()));
+  if (match) return Math.round(Number(match[1]) * UNITS[match[2]]);
+  return text === '0' ? 0 : NaN;
+}
+
+/** The inverse of `parseDuration`, in the largest of days, hours, minutes and seconds that fits exactly. */
+export function formatDuration(duration: number): string {
+  const unit = ['d', 'h', 'm'].find((name) => duration % UNITS[name] === 0) ?? 's';
+  return duration === 0 ? '0' : `${duration / UNITS[unit]}${unit}`;
+}
+
+/** ISO 8601 in UTC: the date alone at midnight, to the second otherwise. */
+export function formatTime(time: number): string {
+  const iso = new Date(time).toISOString();
+  return time % DAY === 0 ? iso.slice(0, 10) : `${iso.slice(0, 19)}Z`;
+}

@@ -1,0 +1,37 @@
+import type { Kind } from '../core/types.ts';
+
+/** Models work on an unbounded score; the loss ties that score to a prediction and an outcome. */
+export interface Loss {
+  readonly name: string;
+  /** The prediction for a score. */
+  predict(score: number): number;
+  /** The score for a prediction. */
+  score(prediction: number): number;
+  value(outcome: number, prediction: number): number;
+  /** The first derivative of the loss by the score. */
+  gradient(outcome: number, prediction: number): number;
+  /** The second derivative of the loss by the score. */
+  curvature(outcome: number, prediction: number): number;
+}
+
+// A sure call that turns out wrong would cost an infinite loss.
+const hedge = (probability: number): number => Math.min(Math.max(probability, 1e-7), 1 - 1e-7);
+
+const logLoss: Loss = {
+  name: 'log loss',
+  predict: (score) => 1 / (1 + Math.exp(-score)),
+  score: (probability) => Math.log(hedge(probability) / (1 - hedge(probability))),
+  value: (outcome, probability) => -Math.log(hedge(outcome > 0.5 ? probability : 1 - probability)),
+  gradient: (outcome, probability) => probability - outcome,
+  curvature: (_outcome, probability) => probability * (1 - probability),
+};
+
+export const LOSSES: Record<Kind, Loss> = { probability: logLoss };
+
+/** The loss of each prediction. */
+export function lossesOf(kind: Kind, outcomes: Float64Array, predictions: ArrayLike<number>): Float64Array {
+  const loss = LOSSES[kind];
+  const losses = new Float64Array(outcomes.length);
+  for (let i = 0; i < losses.length; i++) losses[i] = loss.value(outcomes[i], predictions[i]);
+  return losses;
+}

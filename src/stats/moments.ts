@@ -1,0 +1,51 @@
+export function sum(values: ArrayLike<number>): number {
+  let total = 0;
+  for (let i = 0; i < values.length; i++) total += values[i];
+  return total;
+}
+
+export function mean(values: ArrayLike<number>): number {
+  return sum(values) / values.length;
+}
+
+export function dot(a: Float64Array, b: Float64Array): number {
+  let total = 0;
+  for (let i = 0; i < a.length; i++) total += a[i] * b[i];
+  return total;
+}
+
+/** Each value less the mean. */
+export function centred(values: Float64Array): Float64Array {
+  const centre = mean(values);
+  return values.map((value) => value - centre);
+}
+
+/** Standard deviation with divisor n - 1. Equal values give exactly 0, not their rounding error. */
+export function sampleDeviation(values: Float64Array): number {
+  const centre = mean(values);
+  let squares = 0;
+  for (let i = 0; i < values.length; i++) squares += (values[i] - centre) ** 2;
+  return withoutRounding(Math.sqrt(squares / (values.length - 1)), centre);
+}
+
+/** Zero for a deviation so small beside its mean that only rounding can have made it. */
+export function withoutRounding(deviation: number, centre: number): number {
+  return deviation > 1e-11 * Math.abs(centre) ? deviation : 0;
+}
+
+/** Pearson's correlation; 0 if either side is constant. */
+export function correlation(a: Float64Array, b: Float64Array): number {
+  const scale = sampleDeviation(a) * sampleDeviation(b) * (a.length - 1);
+  return scale > 0 ? dot(centred(a), centred(b)) / scale : 0;
+}
+
+/** The standard error of a mean under autocorrelation: Newey and West (1987), Bartlett weights, divisor n. */
+export function neweyWestError(values: Float64Array, lags: number): number {
+  const n = values.length;
+  const deviations = centred(values);
+  let variance = dot(deviations, deviations);
+  for (let lag = 1; lag <= lags && lag < n; lag++) {
+    variance += 2 * (1 - lag / (lags + 1)) * dot(deviations.subarray(lag), deviations);
+  }
+  return withoutRounding(Math.sqrt(Math.max(0, variance)) / n, mean(values));
+}
