@@ -1,0 +1,52 @@
+// A network is a graph of float32 tensors with fixed shapes. Nothing is computed here: each tensor records the ONNX
+// operator that yields it, and how a gradient flows back through it.
+
+export type Shape = readonly number[];
+
+export interface Tensor {
+  /** An ONNX operator, or `Input` or `Constant` for a leaf. */
+  readonly op: string;
+  readonly shape: Shape;
+  readonly inputs: readonly Tensor[];
+  readonly attributes?: Readonly<Record<string, number | readonly number[]>>;
+  /** The values of a constant. */
+  readonly data?: Float32Array | BigInt64Array;
+  /** The gradient of one input, given this tensor's own. Absent where none flows. */
+  readonly backward?: (gradient: Tensor, input: number) => Tensor;
+}
+
+export function sizeOf(shape: Shape): number {
+  return shape.reduce((size, length) => size * length, 1);
+}
+
+export function sameShape(a: Shape, b: Shape): boolean {
+  return a.length === b.length && a.every((length, axis) => length === b[axis]);
+}
+
+/** A tensor whose values are fed at each run. */
+export function input(shape: Shape): Tensor {
+  return { op: 'Input', shape, inputs: [] };
+}
+
+export function constant(value: number, shape: Shape = []): Tensor {
+  return { op: 'Constant', shape, inputs: [], data: new Float32Array(sizeOf(shape)).fill(value) };
+}
+
+/** Axes, bounds and shapes, which ONNX operators take as int64 inputs. */
+export function integers(values: readonly number[]): Tensor {
+  return { op: 'Constant', shape: [values.length], inputs: [], data: BigInt64Array.from(values, BigInt) };
+}
+
+/** All that the outputs depend on, each tensor after its inputs. */
+export function inOrder(outputs: readonly Tensor[]): Tensor[] {
+  const done = new Set<Tensor>();
+  // Its own stack, since an unrolled sequence is deeper than the call stack.
+  const pending = outputs.toReversed();
+  while (pending.length > 0) {
+    const tensor = pending[pending.length - 1];
+    const waiting = tensor.inputs.filter((source) => !done.has(source));
+    if (waiting.length > 0) pending.push(...waiting.reverse());
+    else done.add(pending.pop() as Tensor);
+  }
+  return [...done];
+}
