@@ -1,0 +1,70 @@
+// The one clock: when each observation could first be read, and so which value a decision sees.
+import { pick, range } from '../core/arrays.ts';
+import { DAY, formatDuration } from '../core/time.ts';
+import type { Dataset } from './dataset.ts';
+import { periodEnd, periodOf } from './period.ts';
+import { SOURCES, type Source } from './sources.ts';
+
+/** One column's observations, in the order that they became known. */
+export interface Series {
+  readonly period: number;
+  readonly times: Float64Array;
+  readonly knownAt: Float64Array;
+  readonly values: Float64Array;
+}
+
+/** A study's `lag` replaces the guess for an unknown source, but cannot bring a known one's publication forward. */
+function lagAfter(dataset: Dataset, end: number, period: number, lag: number | undefined): number {
+  const source: Source = SOURCES[dataset.source];
+  if (lag === undefined) return source.lag(end, period);
+  return dataset.source === 'unknown' ? lag : Math.max(lag, source.lag(end, period));
+}
+
+export function seriesOf(dataset: Dataset, column: string, lag?: number): Series {
+  const all = dataset.columns.get(column) as Float64Array;
+  const present = range(0, all.length).filter((i) => !Number.isNaN(all[i]));
+  // A monthly column in a daily file describes months.
+  const sparse = present.length < all.length / 2;
+  const period = sparse ? Math.max(dataset.period, periodOf(pick(dataset.times, present))) : dataset.period;
+  const knownAt =
+    dataset.knownAt ??
+    dataset.times.map((time) => {
+      const end = periodEnd(time, period) - Math.min(0, dataset.utcOffsets[0]);
+      return end + lagAfter(dataset, end, period, lag);
+    });
+  if (dataset.knownAt) present.sort((a, b) => knownAt[a] - knownAt[b] || a - b);
+  return { period, times: pick(dataset.times, present), knownAt: pick(knownAt, present), values: pick(all, present) };
+}
+
+/** How long a value stands in for the present: over closed markets and a late release, but not once a series stops. */
+export function shelfLife(period: number): number {
+  return 7 * DAY + 2 * period;
+}
+
+/** For each decision time, the latest known version of the latest known period; NaN if there is none, or it is stale. */
+export function asOf({ period, times, knownAt, values }: Series, decisions: Float64Array): Float64Array {
+  const seen = new Float64Array(decisions.length).fill(NaN);
+  const life = shelfLife(period);
+  let next = 0;
+  let latest = -1;
+  for (let row = 0; row < decisions.length; row++) {
+    for (; next < times.length && knownAt[next] <= decisions[row]; next++) {
+      if (latest < 0 || times[next] >= times[latest]) latest = next;
+    }
+    if (latest >= 0 && decisions[row] - knownAt[latest] <= life) seen[row] = values[latest];
+  }
+  return seen;
+}
+
+/** In words: when a row counts as known and, for daily rows and bars, which close first uses it. */
+export function describeLag(dataset: Dataset, bar: number, lag?: number): string {
+  if (dataset.knownAt) return 'known when its known_at column says';
+  // A midweek row stands for all.
+  const delay = lagAfter(dataset, 0, dataset.period, lag);
+  const when = delay === 0 ? 'as' : `${formatDuration(Math.abs(delay))} ${delay < 0 ? 'before' : 'after'}`;
+  const known = `known ${when} its period ends`;
+  if (dataset.period !== DAY || bar !== DAY) return known;
+  const days = Math.ceil(delay / DAY);
+  const close = days <= 0 ? "that day's close" : days === 1 ? "the next day's close" : `the close ${days} days later`;
+  return `${known}, so first used at ${close}`;
+}

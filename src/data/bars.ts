@@ -1,0 +1,104 @@
+import { pick, range } from '../core/arrays.ts';
+import { InputError } from '../core/errors.ts';
+import { count, quote, some } from '../core/format.ts';
+import { DAY, formatDuration, formatTime } from '../core/time.ts';
+import type { Bars, Finding } from '../core/types.ts';
+import type { Dataset } from './dataset.ts';
+import { PRICE_FIELDS, type PriceField, priceColumns } from './files/names.ts';
+import { formatPeriod, isCalendarPeriod } from './period.ts';
+
+export interface CheckedBars {
+  readonly bars: Bars;
+  readonly findings: readonly Finding[];
+}
+
+/** Bars of the given length, with each array made by `column`. */
+export function barsFrom(bar: number, column: (field: PriceField | 'times') => Float64Array): Bars {
+  const [times, open, high, low, close, volume] = (['times', ...PRICE_FIELDS] as const).map(column);
+  return { bar, times, open, high, low, close, volume };
+}
+
+export function sliceBars(bars: Bars, start: number, end: number): Bars {
+  return barsFrom(bars.bar, (field) => bars[field].slice(start, end));
+}
+
+/** The prices in a dataset. */
+export function barsOf({ name, columns, times, period, utcOffsets }: Dataset): CheckedBars {
+  const names = priceColumns([...columns.keys()]);
+  if (names.close === undefined) {
+    const found = some([...columns.keys()].map(quote));
+    throw new InputError(`${name} has no column of closing prices among ${found}. Name that column "close".`);
+  }
+  if (isCalendarPeriod(period)) {
+    throw new InputError(`${name} has one bar a ${formatPeriod(period)}, too few to study. Use daily or finer bars.`);
+  }
+  const all = barsFrom(period, (field) =>
+    // A day east of Greenwich closes before the UTC day does, and its decision cannot wait.
+    field === 'times'
+      ? times.map((time) => time - Math.max(0, utcOffsets[1]))
+      : (columns.get(names[field] ?? '') ?? times.map(() => NaN)),
+  );
+  // Of several versions of a bar, the first is the one that could be traded.
+  const priced = range(0, times.length).filter((i) => all.close[i] > 0 && times[i] !== times[i - 1]);
+  const bars = barsFrom(period, (field) => pick(all[field], priced));
+  const unpriced = all.close.filter((close) => !(close > 0)).length;
+  const message = `Skipped ${count(unpriced, 'row')} without a closing price above zero.`;
+  return { bars, findings: [...(unpriced > 0 ? [{ code: 'no-close', message }] : []), ...checkRanges(name, bars)] };
+}
+
+function checkRanges(name: string, { times, high, low, close }: Bars): Finding[] {
+  const ranged = range(0, times.length).filter((i) => high[i] > low[i]);
+  if (ranged.length >= 30 && [high, low].some((edge) => ranged.every((i) => close[i] === edge[i]))) {
+    throw new InputError(
+      `In ${name} every close equals the bar's high or low, so a column is misnamed. Fix its header.`,
+    );
+  }
+  const outside = Array.from(ranged.filter((i) => close[i] > high[i] || close[i] < low[i]));
+  const dates = some(outside.map((i) => formatTime(times[i])));
+  const message = `The close is outside the high and low in ${count(outside.length, 'bar')}, kept as given: ${dates}.`;
+  return outside.length > 0 ? [{ code: 'close-outside-range', message }] : [];
+}
+
+/** Joins files that hold different stretches of one market, such as monthly archives. */
+export function joinBars(parts: readonly Bars[], names: readonly string[]): Bars {
+  if (parts.length === 1) return parts[0];
+  if (parts.some(({ bar }) => bar !== parts[0].bar)) {
+    throw new InputError(`${some(names)} have bars of different lengths. Give price files of one length.`);
+  }
+  const all = barsFrom(parts[0].bar, (field) => Float64Array.from(parts.flatMap((part) => Array.from(part[field]))));
+  const order = range(0, all.times.length).sort((a, b) => all.times[a] - all.times[b] || a - b);
+  const distinct = order.filter((current, i) => {
+    if (all.times[current] !== all.times[order[i - 1]]) return true;
+    if (all.close[current] === all.close[order[i - 1]]) return false;
+    const date = formatTime(all.times[current]);
+    throw new InputError(`${some(names)} give different closes for ${date}. Give the prices of one market only.`);
+  });
+  return barsFrom(all.bar, (field) => pick(all[field], distinct));
+}
+
+/** Longer bars from shorter ones. A bar whose last part is missing has no close, and is left out. */
+export function resample(bars: Bars, bar: number): Bars {
+  if (bar === bars.bar) return bars;
+  if (bar % bars.bar !== 0) {
+    const [own, asked] = [bars.bar, bar].map(formatDuration);
+    throw new InputError(
+      `The prices have ${own} bars, which cannot make ${asked} bars. Set bar to a multiple of ${own}.`,
+    );
+  }
+  // Weeks start on Monday, four days after the epoch.
+  const origin = bar % (7 * DAY) === 0 ? 4 * DAY : 0;
+  const startOf = (time: number): number => Math.floor((time - origin) / bar) * bar + origin;
+  const joined: Record<PriceField | 'times', number>[] = [];
+  let current = { times: NaN, open: NaN, high: NaN, low: NaN, close: NaN, volume: NaN };
+  bars.times.forEach((time, i) => {
+    if (startOf(time) !== current.times) {
+      current = { times: startOf(time), open: bars.open[i], high: -Infinity, low: Infinity, close: NaN, volume: 0 };
+    }
+    current.high = Math.max(current.high, bars.high[i]);
+    current.low = Math.min(current.low, bars.low[i]);
+    current.close = bars.close[i];
+    current.volume += bars.volume[i];
+    if (time + bars.bar === current.times + bar) joined.push(current);
+  });
+  return barsFrom(bar, (field) => Float64Array.from(joined, (each) => each[field]));
+}

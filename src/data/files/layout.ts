@@ -1,0 +1,94 @@
+import { minBy } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
+import { quote } from '../../core/format.ts';
+import { isStamp } from './dates.ts';
+import { HEADERLESS, namesEnd, namesKnownAt, namesStart, namesSymbol, namesTime, priceColumns } from './names.ts';
+import { isMissing, isNumber } from './numbers.ts';
+
+const MAX_COLUMNS = 2000;
+
+/** Where the table is in a file, and what its columns are. */
+export interface Layout {
+  /** The header's row, from 1; 0 if there is none. Whatever stands above it is a title. */
+  readonly headerRow: number;
+  readonly names: readonly string[];
+  readonly time: number;
+  readonly knownAt: number | undefined;
+  /** The columns that may hold values: named, and not times. */
+  readonly values: readonly number[];
+  /** The ticker that the file gives for itself. */
+  readonly symbol: string | undefined;
+}
+
+type Row = readonly string[];
+
+export const isBlank = (cells: Row): boolean => cells.every((cell) => cell.trim() === '');
+
+/** Finds the table from a file's first rows. */
+export function layoutOf(file: string, rows: readonly Row[]): Layout {
+  const filled = rows.filter((cells) => !isBlank(cells));
+  const width = Math.max(0, ...filled.map((cells) => cells.length));
+  if (width > MAX_COLUMNS)
+    throw new InputError(`${file} has ${width} columns; the limit is ${MAX_COLUMNS}. Keep fewer.`);
+  // The later half is past any title, so it shows what a row of data looks like.
+  const typical = filled.slice(filled.length >> 1);
+  const mostly = (column: number, test: (cell: string) => boolean): boolean =>
+    2 * typical.filter((cells) => test(cells[column] ?? '')).length >= typical.length;
+  const stamped = [...Array(width).keys()].filter((column) => mostly(column, isStamp));
+  const written = stamped.filter((column) => !mostly(column, isNumber));
+  const anchor = written[0] ?? stamped[0];
+  if (anchor === undefined) throw noDates(file, filled);
+
+  const isData = (cells: Row): boolean => isStamp(cells[anchor] ?? '');
+  const start = rows.indexOf(filled.find((cells, i) => isData(cells) && isData(filled[i + 1] ?? cells)) as Row);
+  const above = rows.slice(0, start).filter((cells) => !isData(cells) && distinctCells(cells) > 0);
+  const header = above.length > 0 ? minBy(above.toReversed(), (cells) => -headerScore(cells)) : undefined;
+  const names = header?.map((name) => name.trim()) ?? HEADERLESS[width];
+  if (!names) {
+    throw new InputError(
+      `${file} has no header. Add a first row that names its ${width} columns, such as "date,close".`,
+    );
+  }
+
+  // A large number can pass for a Unix time, so a column of numbers counts only by its name, or by coming first.
+  const named = stamped.filter((column) => written.includes(column) || namesTime(names[column] ?? ''));
+  const times = named.length > 0 ? named : stamped.filter((column) => column === 0);
+  const periods = times.filter((column) => !namesKnownAt(names[column] ?? ''));
+  if (periods.length === 0) throw noDates(file, filled);
+  const rank = (column: number): number => {
+    const name = names[column] ?? '';
+    const finest = new Set(typical.map((cells) => cells[column])).size;
+    return -(8 * finest + (namesStart(name) ? 4 : namesEnd(name) ? 2 : 0) + Number(written.includes(column)));
+  };
+  const knownAt = names.findIndex(namesKnownAt);
+  const tickers = above.slice(above.indexOf(header as Row) + 1).find((cells) => /^(ticker)?$/i.test(cells[0].trim()));
+  const symbol = typical[0][names.findIndex(namesSymbol)] ?? tickers?.[1];
+  return {
+    headerRow: header ? rows.indexOf(header) + 1 : 0,
+    names,
+    time: minBy(periods, rank),
+    knownAt: knownAt < 0 ? undefined : knownAt,
+    values: [...names.keys()].filter((column) => names[column] !== '' && column !== knownAt && !times.includes(column)),
+    symbol: symbol === undefined || isMissing(symbol) ? undefined : symbol.trim(),
+  };
+}
+
+function distinctCells(cells: Row): number {
+  return new Set(cells.map((cell) => cell.trim()).filter(Boolean)).size;
+}
+
+/** Among titles, group names, tickers and units, the header has the most known names, then the most distinct ones. */
+function headerScore(cells: Row): number {
+  const known = cells.filter(namesTime).length + Object.keys(priceColumns(cells)).length;
+  return known * MAX_COLUMNS + distinctCells(cells);
+}
+
+function noDates(file: string, filled: readonly Row[]): InputError {
+  if (filled.length < 2)
+    return new InputError(`${file} has no rows of data. It needs a header, then one row per date.`);
+  const column = Math.max(0, filled[0].findIndex(namesTime));
+  return new InputError(
+    `${file} has no column of dates: ${quote(filled[filled.length >> 1][column] ?? '')} is not one. ` +
+      'Give each row a date such as 2024-01-31, in a column named "date".',
+  );
+}

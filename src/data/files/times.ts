@@ -1,0 +1,59 @@
+import { InputError } from '../../core/errors.ts';
+import { quote } from '../../core/format.ts';
+import { DAY, HOUR, MINUTE } from '../../core/time.ts';
+import { periodOf } from '../period.ts';
+import { type DateOrder, dateOrderOf, parseStamp, type Stamp } from './dates.ts';
+
+export interface Periods {
+  /** When each row's period starts. */
+  readonly times: Float64Array;
+  readonly period: number;
+  /** The least and greatest offset from UTC, where rows are local days. Otherwise both are 0. */
+  readonly utcOffsets: readonly [number, number];
+}
+
+/** Reads a column of dates. `rows` gives each cell's row in the file. */
+export function readStamps(
+  file: string,
+  cells: readonly string[],
+  rows: readonly number[],
+  given?: DateOrder,
+): Stamp[] {
+  const order = given ?? dateOrderOf(cells);
+  if (typeof order === 'object') {
+    throw new InputError(
+      `${file}, row ${rows[order.unsure]}: ${quote(cells[order.unsure])} could have the day or the month first. ` +
+        'Say which with --dates dmy or --dates mdy.',
+    );
+  }
+  return cells.map((cell, i) => {
+    const stamp = parseStamp(cell, order === 'any' ? 'dmy' : order);
+    if (stamp) return stamp;
+    throw new InputError(
+      `${file}, row ${rows[i]}: ${quote(cell)} is not a plausible date. Correct it, in a form such as 2024-01-31.`,
+    );
+  });
+}
+
+export const instantOf = ({ clock, offset }: Stamp): number => clock - offset;
+
+/** The periods that stamps stand for. `atEnd` says that the column's name puts each stamp at its period's end. */
+export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
+  // A bar stamped at local midnight belongs to its local day.
+  const local = stamps.every(({ clock }) => clock % DAY === 0);
+  const stamped = Float64Array.from(stamps, (stamp) => (local ? stamp.clock : instantOf(stamp)));
+  const offsets = local ? [...new Set(stamps.map(({ offset }) => offset))] : [0];
+  const period = periodOf(stamped.toSorted());
+
+  // A stamp a few minutes off the hour or the day is on it, and one in the last second of a period is at its end.
+  const grid = Math.min(period, DAY);
+  const jitter = grid >= HOUR ? grid / 100 : 0;
+  const nearest = (time: number): number => Math.round(time / grid) * grid;
+  const ending =
+    atEnd || (grid > MINUTE && stamped.every((time) => time < nearest(time) && nearest(time) - time <= MINUTE));
+  const times = stamped.map((time) => {
+    const snapped = Math.abs(time - nearest(time)) <= Math.max(jitter, ending ? 1000 : 0) ? nearest(time) : time;
+    return ending ? snapped - (period > 7 * DAY ? DAY : period) : snapped;
+  });
+  return { times, period, utcOffsets: [Math.min(...offsets), Math.max(...offsets)] };
+}

@@ -1,0 +1,60 @@
+import { InputError } from '../core/errors.ts';
+import { quote, some } from '../core/format.ts';
+import type { Bars } from '../core/types.ts';
+import { asOf, seriesOf } from './as-of.ts';
+import type { Dataset } from './dataset.ts';
+import { type Family, SOURCES, withheldBecause } from './sources.ts';
+
+export interface Column {
+  readonly name: string;
+  readonly family: Family;
+  /** The latest value known at each bar's close, or NaN. */
+  readonly values: Float64Array;
+}
+
+/** One coin's bars, and what else was known at each close. Nothing after the panel sees raw observations. */
+export interface Panel extends Bars {
+  readonly coin: string;
+  readonly columns: readonly Column[];
+}
+
+/** How a study uses one dataset. */
+export interface Use {
+  /** In milliseconds, from the end of a period until its value counts as known. */
+  readonly lag?: number;
+  /** The columns to take. By default, all but the withheld ones. */
+  readonly columns?: readonly string[];
+}
+
+/** When each bar's decision is made: at its close. */
+export function decisionTimes({ times, bar }: Bars): Float64Array {
+  return times.map((time) => time + bar);
+}
+
+/** The names of the columns in use, sorted so that their order in the file changes no result. */
+export function chosenColumns(dataset: Dataset, use: Use): string[] {
+  const all = [...dataset.columns.keys()];
+  const named = use.columns?.map((wanted) => {
+    const name = all.find((each) => each.toLowerCase() === wanted.toLowerCase());
+    if (name !== undefined) return name;
+    throw new InputError(`${dataset.name} has no column of numbers named ${quote(wanted)}. It has ${some(all, 30)}.`);
+  });
+  const chosen = named ?? all.filter((name) => !withheldBecause(name));
+  if (chosen.length === 0) {
+    throw new InputError(
+      `Every column of ${dataset.name} is left out by default: ${withheldBecause(all[0])}. ` +
+        'To use one all the same, name it under `columns` in a study file.',
+    );
+  }
+  return [...new Set(chosen)].sort((a, b) => (a.toLowerCase() < b.toLowerCase() ? -1 : 1));
+}
+
+/** A dataset's columns as each of the bars' decisions saw them. */
+export function columnsAsOf(bars: Bars, dataset: Dataset, use: Use): Column[] {
+  const decisions = decisionTimes(bars);
+  return chosenColumns(dataset, use).map((name) => ({
+    name: `${dataset.name.replace(/\.\w+$/, '')}.${name}`,
+    family: SOURCES[dataset.source].family,
+    values: asOf(seriesOf(dataset, name, use.lag), decisions),
+  }));
+}

@@ -1,0 +1,38 @@
+import { DAY, formatDuration } from '../core/time.ts';
+
+/** Calendar periods differ in length, so each is known by a nominal one. */
+const CALENDAR = [
+  { name: 'month', months: 1, days: 30, slack: 3 },
+  { name: 'quarter', months: 3, days: 91, slack: 4 },
+  { name: 'year', months: 12, days: 365, slack: 4 },
+];
+
+/** How long each row lasts: the median step between sorted times. A day if there is only one. */
+export function periodOf(times: Float64Array): number {
+  const steps = times
+    .subarray(1)
+    .map((time, i) => time - times[i])
+    .filter((step) => step > 0)
+    .sort();
+  const median = steps[(steps.length - 1) >> 1] ?? DAY;
+  const calendar = CALENDAR.find(({ days, slack }) => Math.abs(median / DAY - days) <= slack);
+  if (calendar) return calendar.days * DAY;
+  // Stamps jitter, and local days are an hour off twice a year.
+  return Math.abs(median - DAY) <= DAY / 24 ? DAY : median;
+}
+
+export function isCalendarPeriod(period: number): boolean {
+  return CALENDAR.some(({ days }) => days * DAY === period);
+}
+
+/** When the period that a time stamps is over. A month ends with the calendar's, whichever of its days stamps it. */
+export function periodEnd(start: number, period: number): number {
+  const calendar = period < 30 * DAY ? undefined : CALENDAR.find(({ days }) => days * DAY === period);
+  if (!calendar) return start + period;
+  const date = new Date(start);
+  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + calendar.months);
+}
+
+export function formatPeriod(period: number): string {
+  return CALENDAR.find(({ days }) => days * DAY === period)?.name ?? formatDuration(period);
+}

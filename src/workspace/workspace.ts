@@ -1,0 +1,76 @@
+import { existsSync } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { join, resolve } from 'node:path';
+import { codeOf, InputError } from '../core/errors.ts';
+import { writeWhole } from './atomic.ts';
+import { lock } from './lock.ts';
+import { damaged } from './parquet.ts';
+
+export const DEFAULT_DIR = '.nopeek';
+/** The version of all that a workspace stores. Raise it, with a migration, when an older release would misread it. */
+export const FORMAT = 1;
+
+/** Where things are in a workspace. */
+export class Workspace {
+  readonly dir: string;
+
+  private constructor(dir: string) {
+    this.dir = resolve(dir);
+  }
+
+  /** For reading: needs no lock, and creates nothing. A folder that does not exist reads as empty. */
+  static async open(dir: string = DEFAULT_DIR): Promise<Workspace> {
+    const workspace = new Workspace(dir);
+    if (!existsSync(workspace.#manifest)) return workspace;
+    const format = await readFormat(workspace.#manifest);
+    if (format > FORMAT) {
+      throw new InputError(
+        `The workspace ${dir} has format ${format}, from a newer nopeek; this one reads format ${FORMAT}. ` +
+          'Upgrade nopeek, or choose another workspace with --dir.',
+      );
+    }
+    return workspace;
+  }
+
+  /** Does `work` as the only writer, creating the workspace if need be. */
+  async write<Result>(work: () => Promise<Result>): Promise<Result> {
+    await mkdir(this.dir, { recursive: true }).catch((error) => {
+      throw new InputError(`Cannot create the workspace ${this.dir} (${codeOf(error)}). Name a folder with --dir.`);
+    });
+    const release = await lock(this.dir);
+    try {
+      if (!existsSync(this.#manifest)) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
+      return await work();
+    } finally {
+      await release();
+    }
+  }
+
+  get ledger(): string {
+    return join(this.dir, 'ledger.jsonl');
+  }
+
+  get store(): string {
+    return join(this.dir, 'data');
+  }
+
+  predictions(study: string, name: string): string {
+    return join(this.dir, 'studies', study, `${name}.parquet`);
+  }
+
+  report(study: string): string {
+    return join(this.dir, 'reports', `${study}.html`);
+  }
+
+  get #manifest(): string {
+    return join(this.dir, 'workspace.json');
+  }
+}
+
+async function readFormat(manifest: string): Promise<number> {
+  const format: unknown = await readFile(manifest, 'utf8')
+    .then((text) => JSON.parse(text).format)
+    .catch(() => undefined);
+  if (typeof format !== 'number') throw damaged(manifest, 'it names no format');
+  return format;
+}
