@@ -1,0 +1,39 @@
+import { range } from '../core/arrays.ts';
+import type { Panel } from '../data/panel.ts';
+import { calendar } from './calendar.ts';
+import { columns } from './columns.ts';
+import type { FeatureSet } from './feature.ts';
+import { indicators } from './indicators.ts';
+import { returns } from './returns.ts';
+import type { Rows } from './rows.ts';
+import { volatility } from './volatility.ts';
+
+export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns } satisfies Record<string, FeatureSet>;
+export type FeatureSetName = keyof typeof FEATURE_SETS;
+
+/** Plays the panel to the features, one bar at a time. A missing value becomes 0, the trailing mean of a z-score. */
+export function featureRows(panel: Panel, sets: readonly FeatureSetName[]): Rows {
+  const shape = { bar: panel.bar, columns: panel.columns.map(({ name }) => name) };
+  const features = sets.flatMap((name) => FEATURE_SETS[name](shape));
+  const steps = features.map(([, indicator]) => indicator);
+  const values = new Float32Array(panel.times.length * steps.length);
+  const latest = new Float64Array(panel.columns.length);
+  const { times, open, high, low, close, volume } = panel;
+  for (let i = 0, next = 0; i < times.length; i++) {
+    for (let column = 0; column < latest.length; column++) latest[column] = panel.columns[column].values[i];
+    const now = {
+      time: times[i],
+      open: open[i],
+      high: high[i],
+      low: low[i],
+      close: close[i],
+      volume: volume[i],
+      columns: latest,
+    };
+    for (const step of steps) {
+      const value = Math.fround(step(now));
+      values[next++] = Number.isFinite(value) ? value : 0;
+    }
+  }
+  return { names: features.map(([name]) => name), values, close, at: range(0, times.length) };
+}

@@ -1,0 +1,11 @@
+import type { Checkpoint } from '../core/errors.ts';
+import type { Space } from '../core/space.ts';
+import type { Params } from '../core/types.ts';
+import type { Outcomes, Rows } from './rows.ts';
+
+/** A step between the features and the model. It learns from training rows only, and its state is plain data. */
+export interface Preparation<P extends Params = Params, State = unknown> {
+  readonly space: Space<P>;
+  fit(rows: Rows, outcomes: Outcomes, params: P, checkpoint: Checkpoint): State;
+  apply(state: State, rows: Rows): Rows;
+}

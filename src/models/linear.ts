@@ -1,0 +1,126 @@
+import type { Checkpoint } from '../core/errors.ts';
+import { real } from '../core/space.ts';
+import type { Kind } from '../core/types.ts';
+import { columnOf, type Outcomes, type Rows } from '../features/rows.ts';
+import { LOSSES, lossesOf } from '../stats/loss.ts';
+import { dot, mean, sampleDeviation } from '../stats/moments.ts';
+import type { Model } from './model.ts';
+
+export interface State {
+  readonly kind: Kind;
+  readonly intercept: number;
+  /** On the features' own scale. */
+  readonly weights: readonly number[];
+}
+
+const MAX_NEWTON_STEPS = 50;
+const TOLERANCE = 1e-8;
+
+/** Minimises the mean loss plus `penalty / 2` times the squared weights of standardised features. */
+export const linear: Model<{ penalty: number }, State> = {
+  space: { penalty: real([0.01, 0.1, 0.3, 1, 3, 10], 1e-8, 1e6) },
+
+  async fit(rows, outcomes, attempts, checkpoint) {
+    const raw = rows.names.map((_, feature) => columnOf(rows, feature));
+    const centres = raw.map(mean);
+    const scales = raw.map((column) => sampleDeviation(column) || 1);
+    const design = raw.map((column, j) => column.map((value) => (value - centres[j]) / scales[j]));
+    design.push(new Float64Array(rows.at.length).fill(1));
+    return attempts.map(({ params }) => {
+      const solution = newton(design, outcomes, params.penalty, checkpoint);
+      const weights = scales.map((scale, j) => solution[j] / scale);
+      const intercept = weights.reduce((rest, weight, j) => rest - weight * centres[j], solution[weights.length]);
+      return { kind: outcomes.kind, intercept, weights };
+    });
+  },
+
+  async predict({ kind, intercept, weights }, { values, at }: Rows) {
+    return Float64Array.from(at, (bar) =>
+      LOSSES[kind].predict(
+        weights.reduce((score, weight, j) => score + weight * values[bar * weights.length + j], intercept),
+      ),
+    );
+  },
+};
+
+/** Newton's method without forming the Hessian. The last column is the intercept's, which is not penalised. */
+function newton(
+  design: readonly Float64Array[],
+  outcomes: Outcomes,
+  penalty: number,
+  checkpoint: Checkpoint,
+): Float64Array {
+  const loss = LOSSES[outcomes.kind];
+  const n = outcomes.values.length;
+  const shrink = Float64Array.from(design, (_, j) => (j < design.length - 1 ? penalty : 0));
+  const assess = (weights: Float64Array) => {
+    const predictions = combine(design, weights).map(loss.predict);
+    const cost =
+      dot(
+        shrink,
+        weights.map((weight) => weight ** 2),
+      ) / 2;
+    return { weights, predictions, objective: mean(lossesOf(outcomes.kind, outcomes.values, predictions)) + cost };
+  };
+  const project = (perRow: Float64Array, weights: Float64Array): Float64Array =>
+    weights.map((weight, j) => dot(design[j], perRow) / n + shrink[j] * weight);
+
+  let best = assess(shrink.map((_, j) => (j < design.length - 1 ? 0 : loss.score(mean(outcomes.values)))));
+  for (let step = 0; step < MAX_NEWTON_STEPS; step++) {
+    checkpoint();
+    const { weights, predictions } = best;
+    const gradient = project(
+      predictions.map((p, i) => loss.gradient(outcomes.values[i], p)),
+      weights,
+    );
+    if (dot(gradient, gradient) < TOLERANCE ** 2) break;
+    const curvature = predictions.map((p, i) => loss.curvature(outcomes.values[i], p));
+    const direction = conjugateGradient(
+      (v) =>
+        project(
+          combine(design, v).map((x, i) => x * curvature[i]),
+          v,
+        ),
+      gradient,
+    );
+    let next = best;
+    for (let length = 1; length > 1e-3 && !(next.objective < best.objective); length /= 2) {
+      next = assess(weights.map((weight, j) => weight - length * direction[j]));
+    }
+    if (!(next.objective < best.objective)) break;
+    best = next;
+  }
+  return best.weights;
+}
+
+/** The weighted sum of the columns. */
+function combine(columns: readonly Float64Array[], weights: Float64Array): Float64Array {
+  const total = new Float64Array(columns[0].length);
+  columns.forEach((column, j) => {
+    addScaled(total, column, weights[j]);
+  });
+  return total;
+}
+
+/** Solves A x = b roughly, for a positive definite A that is known only by its products. */
+function conjugateGradient(product: (v: Float64Array) => Float64Array, b: Float64Array): Float64Array {
+  const x = new Float64Array(b.length);
+  const residual = b.slice();
+  let direction = b;
+  let size = dot(b, b);
+  const enough = 1e-4 * size;
+  for (let step = 0; step < 2 * b.length && size > enough; step++) {
+    const image = product(direction);
+    const length = size / dot(direction, image);
+    addScaled(x, direction, length);
+    addScaled(residual, image, -length);
+    const previous = size;
+    size = dot(residual, residual);
+    direction = direction.map((value, j) => residual[j] + (size / previous) * value);
+  }
+  return x;
+}
+
+function addScaled(total: Float64Array, values: Float64Array, factor: number): void {
+  for (let i = 0; i < total.length; i++) total[i] += factor * values[i];
+}
