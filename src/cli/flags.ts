@@ -1,0 +1,57 @@
+import { type Command, InvalidArgumentError } from 'commander';
+
+const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+const commaList = (value: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...value.split(',').map((item) => item.trim()),
+];
+
+export function numeric(value: string): number {
+  if (value.trim() === '' || Number.isNaN(Number(value))) throw new InvalidArgumentError('It must be a number.');
+  return Number(value);
+}
+
+export function commonFlags(command: Command): Command {
+  return command
+    .optionsGroup('Options:')
+    .option('--dir <dir>', 'the workspace (default: .nopeek)')
+    .option('--json', 'print one JSON document');
+}
+
+export function readingFlags(command: Command): Command {
+  return command
+    .optionsGroup('For files that are ambiguous:')
+    .option('--dates <order>', 'dmy or mdy')
+    .option('--decimal <mark>', 'point or comma');
+}
+
+/** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
+export function studyFlags(command: Command): Command {
+  command
+    .optionsGroup('Data:')
+    .option('--prices <file>', 'a CSV file of prices; repeat it for several stretches of one market', repeated)
+    .option('--with <file>', 'a CSV file of other series; repeatable', repeated)
+    .option('--coin <ticker>', 'the coin, if the price file does not name it')
+    .option('--bar <length>', 'join finer bars to this length, such as 4h or 1d')
+    .option('--from <date>', "the study's first date")
+    .option('--to <date>', "the study's last date")
+    .option('--lag <duration>', 'how long after its period a --with value is known (default: 6h)')
+    .optionsGroup('Study:')
+    .option('--target <name>', 'what to forecast (default: direction)')
+    .option('--horizon <bars>', 'how far ahead (default: 1)', numeric)
+    .option('--models <names>', 'from baseline,linear,boosting,cnn (default: the last three)', commaList)
+    .option('--features <sets>', 'from indicators,returns,volatility,calendar,columns (default: all)', commaList)
+    .option('--trials <n>', 'how many to try (default: 90)', numeric)
+    .option('--objective <name>', 'what picks the winner: loss (default) or sharpe')
+    .option('--refit <bars>', 'bars between fits (default: a sixth of validation)', numeric)
+    .option('--window <bars>', 'train on the latest bars only (default: on all)', numeric)
+    .option('--holdout-from <date>', 'where the holdout starts (default: the last 20%)')
+    .option('--seed <n>', '(default: 1)', numeric)
+    .option('--threads <n>', '(default: all cores)', numeric)
+    .optionsGroup('Trading:')
+    .option('--position <rule>', 'long-short (default) or long-only')
+    .option('--fee <share>', 'per fill (default: 0.001)', numeric)
+    .option('--slippage <share>', 'per fill (default: 0.0005)', numeric)
+    .option('--risk-free <rate>', 'yearly (default: 0)', numeric);
+  return readingFlags(command);
+}

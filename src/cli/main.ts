@@ -1,0 +1,29 @@
+#!/usr/bin/env node
+import { CommanderError } from 'commander';
+import { codeOf, InputError, Interrupted, messageOf } from '../core/errors.ts';
+import { program } from './program.ts';
+import { printable } from './text.ts';
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') throw error;
+});
+
+try {
+  await program().parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) {
+    process.exitCode = error.exitCode === 0 ? 0 : 2;
+  } else {
+    const status = error instanceof InputError ? 2 : 1;
+    const message = messageOf(error);
+    const expected = error instanceof InputError || error instanceof Interrupted;
+    if (!expected && process.env.NOPEEK_DEBUG) console.error(error);
+    else
+      console.error(
+        `nopeek: ${printable(message)}${expected ? '' : '\nSet NOPEEK_DEBUG=1 to see where this came from.'}`,
+      );
+    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: { status, message } }));
+    process.exitCode = status;
+  }
+}

@@ -1,0 +1,111 @@
+import { Command } from 'commander';
+import { VERSION } from '../core/version.ts';
+import type { Controls } from '../study/search.ts';
+import { commonFlags, numeric, readingFlags, studyFlags } from './flags.ts';
+import { ProgressBar } from './progress.ts';
+import { csvLines, datasetsText, datasetText } from './views/data.ts';
+import { ledgerText } from './views/ledger.ts';
+import { demoText, studyText } from './views/study.ts';
+
+// Loaded only when a command runs, which keeps --help quick.
+const library = () => import('../index.ts');
+
+const STUDY = "a study file, a preset or an id from the ledger (default: the workspace's last)";
+const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
+
+export function program(): Command {
+  const nopeek = new Command('nopeek')
+    .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
+    .version(VERSION)
+    .showHelpAfterError('Add --help to see the usage.')
+    .exitOverride();
+  const command = (parent: Command, name: string, description: string, example: string): Command =>
+    commonFlags(parent.command(name).description(description)).addHelpText('after', `\nExample:\n  nopeek ${example}`);
+
+  command(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
+    .option('--accuracy <share>', 'how often the planted rule is right (default: 0.62)', numeric)
+    .option('--seed <n>', 'of the simulator (default: 1)', numeric)
+    .option('--threads <n>', '(default: all cores)', numeric)
+    .action(async ({ json, ...options }) => {
+      const { demo } = await library();
+      print(json, await supervised((controls) => demo({ ...options, ...controls })), demoText);
+    });
+
+  const init = command(nopeek, 'init', 'write a commented study file', 'init btc --prices btc.csv')
+    .argument('[preset]', 'a coin, such as btc')
+    .option('--out <file>', 'where to write it (default: study.yaml)');
+  studyFlags(init).action(async (preset, { json, dir, ...options }) => {
+    const result = await (await library()).init({ preset, ...options });
+    print(json, result, ({ file }) => `Wrote ${file}\nEdit it, then: nopeek run ${options.out ?? 'study.yaml'}`);
+  });
+
+  const run = command(
+    nopeek,
+    'run',
+    'search, judge by walking forward, and write a report',
+    'run --prices btc.csv --with onchain.csv',
+  )
+    .argument('[study]', STUDY)
+    .option('--reveal', 'open the holdout afterwards')
+    .option('--again', AGAIN);
+  const reveal = command(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
+    .argument('[study]', STUDY)
+    .option('--again', AGAIN);
+  for (const [name, each] of [
+    ['run', run],
+    ['reveal', reveal],
+  ] as const) {
+    studyFlags(each).action(async (study, { json, ...options }) => {
+      const work = (await library())[name];
+      const result = await supervised((controls) => work({ study, ...options, ...controls }));
+      print(json, result, () => studyText(result, options.dir));
+    });
+  }
+
+  command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
+    async ({ json, dir }) => print(json, await (await library()).ledger({ dir }), ledgerText),
+  );
+
+  const data = nopeek.command('data').description('fill and show the store');
+  readingFlags(command(data, 'import', 'add files to the store', 'data import btc.csv vix.csv'))
+    .argument('<files...>')
+    .action(async (files, { json, ...options }) =>
+      print(json, await (await library()).dataImport({ files, ...options }), datasetsText),
+    );
+  command(data, 'list', 'list what is in the store', 'data list').action(async ({ json, dir }) =>
+    print(json, await (await library()).dataList({ dir }), datasetsText),
+  );
+  readingFlags(
+    command(data, 'show', 'show how a file is understood', 'data show btc.csv --csv').option(
+      '--csv',
+      'print all its rows',
+    ),
+  )
+    .argument('<file>', 'a file, or an id from `data list`')
+    .action(async (file, { json, csv, ...options }) => {
+      const shown = await (await library()).dataShow({ file, ...options });
+      const { times, knownAt, values, ...summary } = shown;
+      if (csv && !json) for (const lines of csvLines(shown)) process.stdout.write(lines);
+      else print(json, summary, datasetText);
+    });
+
+  return nopeek;
+}
+
+function print<Result>(json: boolean | undefined, result: Result, text: (result: Result) => string): void {
+  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : text(result)}\n`);
+}
+
+/** Runs long work with a progress bar, and turns Ctrl-C into a request to stop. */
+async function supervised<Result>(work: (controls: Controls) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  const bar = new ProgressBar(process.stderr);
+  const stop = (): void => controller.abort();
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  try {
+    return await work({ signal: controller.signal, onProgress: (progress) => bar.update(progress) });
+  } finally {
+    bar.clear();
+    process.off('SIGINT', stop).off('SIGTERM', stop);
+  }
+}

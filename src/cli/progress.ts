@@ -1,0 +1,44 @@
+import type { Progress } from '../study/search.ts';
+
+const WIDTH = 24;
+/** Milliseconds between lines, where there is no terminal to redraw. */
+const LOG_INTERVAL = 10_000;
+const REDRAW_INTERVAL = 100;
+const ERASE_LINE = '\r\x1b[2K';
+
+export function formatSeconds(seconds: number): string {
+  if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
+}
+
+/** One redrawn line on a terminal; now and then a plain line anywhere else. */
+export class ProgressBar {
+  readonly #stream: NodeJS.WriteStream;
+  #start = { task: '', done: 0, time: 0 };
+  #shownAt = -Infinity;
+
+  constructor(stream: NodeJS.WriteStream) {
+    this.#stream = stream;
+  }
+
+  update({ task, done, total }: Progress): void {
+    const now = performance.now();
+    const { isTTY, columns } = this.#stream;
+    if (task !== this.#start.task) this.#start = { task, done, time: now };
+    else if (now - this.#shownAt < (isTTY ? REDRAW_INTERVAL : LOG_INTERVAL)) return;
+    this.#shownAt = now;
+
+    // The first few say little about the pace.
+    const finished = done - this.#start.done;
+    const left = (((now - this.#start.time) / 1000) * (total - done)) / finished;
+    const figures = `${done}/${total}${finished >= 4 && done < total ? `, about ${formatSeconds(left)} left` : ''}`;
+    const filled = Math.floor((WIDTH * done) / total);
+    const bar = isTTY ? `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ` : '';
+    const line = total > 1 ? `${task} ${bar}${figures}` : task;
+    this.#stream.write(isTTY ? ERASE_LINE + line.slice(0, (columns || 80) - 1) : `${line}\n`);
+  }
+
+  clear(): void {
+    if (this.#stream.isTTY) this.#stream.write(ERASE_LINE);
+  }
+}

@@ -1,0 +1,35 @@
+// Laying out text for the terminal.
+import { styleText } from 'node:util';
+
+const MAX_WIDTH = 110;
+
+/** A user's text cannot move the cursor or recolour the terminal. */
+export function printable(text: string): string {
+  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
+}
+
+export function styled(style: Parameters<typeof styleText>[0], text: string): string {
+  return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
+}
+
+/** Breaks lines at spaces to fit the terminal. `lead` starts the first line, and the others are indented as far. */
+export function paragraph(text: string, lead = ''): string {
+  const width = process.stdout.isTTY ? Math.min(MAX_WIDTH, process.stdout.columns || 80) : Infinity;
+  const lines = [''];
+  for (const word of printable(text).split(' ')) {
+    const line = lines[lines.length - 1];
+    if (line !== '' && lead.length + line.length + word.length >= width) lines.push(word);
+    else lines[lines.length - 1] = line === '' ? word : `${line} ${word}`;
+  }
+  return lead + lines.join(`\n${' '.repeat(lead.length)}`);
+}
+
+/** Aligned columns under a heading row. `align` has an `l` or `r` for each. */
+export function table(rows: readonly (readonly string[])[], align: string): string {
+  const cells = rows.map((row) => row.map(printable));
+  const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
+  const pad = (cell: string, column: number): string =>
+    align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
+  const [heading, ...body] = cells.map((row) => row.map(pad).join('  ').trimEnd());
+  return [styled('dim', heading), ...body].join('\n');
+}

@@ -1,0 +1,52 @@
+import type { ShownDataset, StoredDataset } from '../../commands/data.ts';
+import { count, fixed } from '../../core/format.ts';
+import { describeGaps } from '../../data/gaps.ts';
+import { paragraph, printable, table } from '../text.ts';
+
+const LINES_PER_WRITE = 1000;
+
+export function datasetsText(datasets: readonly StoredDataset[]): string {
+  if (datasets.length === 0) return 'The store is empty. `nopeek run` and `nopeek data import` fill it.';
+  const rows = datasets.map(({ id, name, source, period, from, to, rows, columns, gaps }) => [
+    ...[id, name, source, period, from, to],
+    ...[rows, columns.length, gaps.missing].map((number) => fixed(number, 0)),
+  ]);
+  const notes = datasets.flatMap(({ name, findings }) =>
+    findings.map(({ message }) => paragraph(`${name}: ${message}`, 'Note  ')),
+  );
+  return [
+    table([['Id', 'File', 'Source', 'Period', 'From', 'To', 'Rows', 'Columns', 'Missing'], ...rows], 'llllllrrr'),
+    ...notes,
+  ].join('\n');
+}
+
+export function datasetText({ name, source, period, from, to, rows, columns, gaps, findings }: StoredDataset): string {
+  return [
+    paragraph(name, 'File     '),
+    paragraph(source, 'Source   '),
+    paragraph(`${count(rows, 'row')} of ${period}, ${from} to ${to}`, 'Dates    '),
+    paragraph(columns.join(', '), 'Columns  '),
+    paragraph(describeGaps(gaps), 'Gaps     '),
+    ...findings.map(({ message }) => paragraph(message, 'Note     ')),
+  ].join('\n');
+}
+
+/** The dataset as CSV, in pieces. */
+export function* csvLines({ times, knownAt, values }: ShownDataset): Generator<string> {
+  const iso = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
+  const columns = [...values.values()];
+  yield `${['time', ...values.keys(), ...(knownAt ? ['known_at'] : [])].map(headerCell).join(',')}\n`;
+  for (let start = 0; start < times.length; start += LINES_PER_WRITE) {
+    const lines = Array.from(times.subarray(start, start + LINES_PER_WRITE), (time, i) => {
+      const cells = columns.map((column) => (Number.isNaN(column[start + i]) ? '' : column[start + i]));
+      return `${[iso(time), ...cells, ...(knownAt ? [iso(knownAt[start + i])] : [])].join(',')}\n`;
+    });
+    yield lines.join('');
+  }
+}
+
+/** The apostrophe keeps a spreadsheet from running a name as a formula. */
+function headerCell(name: string): string {
+  const text = printable(name).replace(/^[=+\-@]/, "'$&");
+  return /[",;\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+}

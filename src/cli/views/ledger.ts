@@ -1,0 +1,44 @@
+import type { LedgerResult } from '../../commands/ledger.ts';
+import { count, fixed, percent, settings, signedPercent } from '../../core/format.ts';
+import { paragraph, printable, table } from '../text.ts';
+
+export function ledgerText({ studies, trials, openings }: LedgerResult): string {
+  if (studies.length === 0) return 'No studies yet. Start one with `nopeek run --prices FILE`.';
+  const [heading, ...rows] = table(
+    [
+      ['Study', 'Coin', 'Target', 'Trials', 'Winner', 'Skill', 'Accuracy', 'Holdout'],
+      ...studies.map(({ study, coin, target, trials, finished, winner, holdout }) => [
+        study,
+        coin,
+        target,
+        fixed(trials, 0),
+        finished ? (winner?.model ?? 'all failed') : 'interrupted',
+        signedPercent(winner?.skill ?? null, 2),
+        percent(winner?.accuracy ?? null),
+        holdout,
+      ]),
+    ],
+    'lllrlrrl',
+  ).split('\n');
+  const listing = studies.flatMap(({ settings: differing, report }, i) => [
+    rows[i],
+    ...(Object.keys(differing).length > 0 ? [paragraph(settings(differing), '  ')] : []),
+    ...(report ? [`  ${printable(report)}`] : []),
+  ]);
+  const opened = table(
+    [
+      ['Opened', 'Study', 'Dates', 'Verdict'],
+      ...openings.map(({ at, study, scored, verdict, again }) => [
+        at.slice(0, 10),
+        study,
+        `${scored.from} to ${scored.to}`,
+        `${verdict ?? 'interrupted'}${again ? ' (--again)' : ''}`,
+      ]),
+    ],
+    'llll',
+  );
+  const total =
+    `${count(studies.length, 'study', 'studies')}, ${count(trials, 'trial')} and ${count(openings.length, 'opening')}. ` +
+    "Skill and accuracy are the winner's on validation, where being picked flatters them.";
+  return [[heading, ...listing].join('\n'), ...(openings.length > 0 ? [opened] : []), paragraph(total)].join('\n\n');
+}

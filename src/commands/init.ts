@@ -1,0 +1,80 @@
+import { writeFile } from 'node:fs/promises';
+import { dirname, relative, resolve } from 'node:path';
+import { stringify } from 'yaml';
+import { codeOf, InputError } from '../core/errors.ts';
+import { quote } from '../core/format.ts';
+import { isKnownCoin, tickerOf } from '../data/coin.ts';
+import { mapPaths, type Settings, type StudyKeys } from '../study/settings.ts';
+import { settingsFrom } from '../study/study-file.ts';
+
+export interface InitOptions extends StudyKeys {
+  /** A coin, such as `btc`. */
+  readonly preset?: string;
+  /** The file to write. Default `study.yaml`. */
+  readonly out?: string;
+}
+
+type Line = readonly [key: keyof Settings, comment: string, example?: unknown];
+
+const SECTIONS: Record<string, readonly Line[]> = {
+  'Data. Paths count from this file': [
+    ['prices', 'a CSV file with a date and a close; open, high, low and volume help'],
+    ['with', 'other series: paths, or {file, lag, columns}'],
+    ['coin', 'read from the price file if left out', 'BTC'],
+    ['bar', "finer bars are joined to this length; the file's own if left out", '1d'],
+    ['from', 'the first date of the study', '2018-01-01'],
+    ['to', 'its last', '2025-12-31'],
+    ['lag', 'how long after its period ends a value is known, if its file does not say', '6h'],
+    ['dates', 'dmy or mdy, for a file whose dates could be either', 'dmy'],
+    ['decimal', 'point or comma, for a file whose numbers could use either', 'point'],
+  ],
+  'What to forecast': [
+    ['target', 'whether the close will be higher'],
+    ['horizon', 'this many bars ahead'],
+  ],
+  'The search. Every trial counts against the verdict, in this study and in later ones': [
+    ['features', 'the sets to choose from'],
+    ['models', 'they share the trials equally'],
+    ['trials', 'random draws, without repeats'],
+    ['objective', 'the winner has the lowest loss, or the highest sharpe after costs'],
+    ['seed', 'the same seed gives the same numbers'],
+    ['space', 'values to try in place of the defaults', { select: { keep: [20, 50] }, cnn: { lookback: [40] } }],
+  ],
+  'Walking forward': [
+    ['refit', 'bars between fits; a sixth of the validation dates if left out', 90],
+    ['window', 'train on this many of the latest bars; on all of them if left out', 730],
+    ['holdoutFrom', 'the last 20% of the dates if left out', '2025-01-01'],
+  ],
+  Trading: [
+    ['position', 'or long-only'],
+    ['fee', 'on each fill; 0.001 is 0.1%'],
+    ['slippage', 'on each fill too'],
+    ['riskFree', 'a yearly rate, for the Sharpe ratio'],
+  ],
+};
+
+/** Writes a commented study file. It never overwrites one. */
+export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions = {}): Promise<{ file: string }> {
+  if (preset !== undefined && !isKnownCoin(preset)) {
+    throw new InputError(`${quote(preset)} is not a preset. Try btc or eth, or leave it out and use --coin.`);
+  }
+  const given = settingsFrom({ prices: resolve(dirname(out), 'prices.csv'), coin: preset && tickerOf(preset) }, keys);
+  const settings = mapPaths(given, (path) => relative(dirname(out), path));
+  const files = settings.with.map((entry) => (Object.keys(entry).length > 1 ? entry : entry.file));
+  const values = { ...settings, with: files, space: keys.space };
+  const line = ([key, comment, example]: Line): string => {
+    const value = stringify(values[key] ?? example, {
+      collectionStyle: 'flow',
+      flowCollectionPadding: false,
+      lineWidth: 0,
+    });
+    return `${`${values[key] === undefined ? '# ' : ''}${key}: ${value.trim()}`.padEnd(32)} # ${comment}`;
+  };
+  const sections = Object.entries(SECTIONS).map(([title, lines]) => [`# ${title}.`, ...lines.map(line)].join('\n'));
+  const text = `# A nopeek study. Run it with \`nopeek run\` and this file's name.\n\n${sections.join('\n\n')}\n`;
+  await writeFile(out, text, { flag: 'wx' }).catch((error) => {
+    const cause = codeOf(error) === 'EEXIST' ? 'it already exists' : codeOf(error);
+    throw new InputError(`Cannot write ${out}: ${cause}. Choose another name with --out.`);
+  });
+  return { file: resolve(out) };
+}

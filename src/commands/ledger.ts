@@ -1,0 +1,106 @@
+import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
+import type { Params } from '../core/types.ts';
+import type { Verdict } from '../evidence/verdict.ts';
+import type { Span } from '../study/entries.ts';
+import { History, type StudyRecord } from '../study/history.ts';
+import { looksAt } from '../study/holdout.ts';
+import { paramsOf } from '../study/trial.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { WorkspaceOptions } from './options.ts';
+
+export interface LedgerStudy {
+  readonly study: string;
+  readonly at: string;
+  readonly coin: string;
+  readonly target: string;
+  readonly trials: number;
+  readonly finished: boolean;
+  /** The best trial so far, with its validation scores. */
+  readonly winner: {
+    readonly model: string;
+    readonly params: Params;
+    readonly skill: number;
+    readonly accuracy: number;
+  } | null;
+  /** This study's value of each setting on which the studies differ. */
+  readonly settings: Readonly<Record<string, string>>;
+  readonly holdout: 'sealed' | 'spent' | 'opened';
+  readonly report: string | null;
+}
+
+export interface LedgerOpening {
+  readonly study: string;
+  readonly at: string;
+  readonly scored: Span;
+  readonly again: boolean;
+  /** Null if the reveal was cut short. */
+  readonly verdict: Verdict | null;
+}
+
+export interface LedgerResult {
+  /** By the winner's validation skill, best first. */
+  readonly studies: readonly LedgerStudy[];
+  readonly trials: number;
+  readonly openings: readonly LedgerOpening[];
+}
+
+/** The studies so far, and every opening of a holdout. */
+export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResult> {
+  const history = await History.read(await Workspace.open(dir));
+  const settings = history.studies.map(flatSettings);
+  const keys = [...new Set(settings.flatMap(Object.keys))];
+  const differing = keys.filter((key) => settings.some((each) => each[key] !== settings[0][key]));
+  const studies = history.studies.map((record, i): LedgerStudy => {
+    const { id, entry, winner, openings } = record;
+    const report = history.workspace.report(id);
+    return {
+      study: id,
+      at: entry.at,
+      coin: entry.coin,
+      target: entry.settings.target,
+      trials: record.trials.length,
+      finished: record.finished,
+      winner: winner
+        ? {
+            model: winner.trial.model.name,
+            params: paramsOf(winner.trial),
+            skill: winner.skill,
+            accuracy: winner.accuracy,
+          }
+        : null,
+      settings: Object.fromEntries(differing.map((key) => [key, settings[i][key] || 'none'])),
+      holdout: openings.length > 0 ? 'opened' : looksAt(record, history).length > 0 ? 'spent' : 'sealed',
+      report: existsSync(report) ? report : null,
+    };
+  });
+  const openings = history.studies.flatMap((record) =>
+    record.openings.map(({ study, at, scored, again, result }) => ({
+      study,
+      at,
+      scored,
+      again,
+      verdict: result?.verdict ?? null,
+    })),
+  );
+  const skill = ({ winner }: LedgerStudy): number => winner?.skill ?? -Number.MAX_VALUE;
+  return {
+    studies: studies.sort((a, b) => skill(b) - skill(a)),
+    trials: studies.reduce((total, { trials }) => total + trials, 0),
+    openings: openings.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+  };
+}
+
+function flatSettings({ entry }: StudyRecord): Record<string, string> {
+  const { prices, with: files, space, coin, ...rest } = entry.settings;
+  const spaces = Object.entries(space).flatMap(([part, dimensions]) =>
+    Object.entries(dimensions).map(([name, choices]) => [`${part}.${name}`, choices] as const),
+  );
+  const all = {
+    prices: prices.map((file) => basename(file)),
+    with: files.map(({ file, ...use }) => basename(file) + (Object.keys(use).length > 0 ? JSON.stringify(use) : '')),
+    ...rest,
+    ...Object.fromEntries(spaces),
+  };
+  return Object.fromEntries(Object.entries(all).map(([key, value]) => [key, String(value)]));
+}

@@ -1,0 +1,35 @@
+import { assess, type StudyResult } from '../study/assessment.ts';
+import { History } from '../study/history.ts';
+import { openHoldout } from '../study/holdout.ts';
+import { readInputs } from '../study/inputs.ts';
+import { register } from '../study/register.ts';
+import { search } from '../study/search.ts';
+import { stageOf } from '../study/stage.ts';
+import { planStudy } from '../study/study.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { type StudyOptions, settingsOf } from './options.ts';
+import { publish } from './publish.ts';
+
+export interface RunOptions extends StudyOptions {
+  /** Opens the holdout after the search. By default it stays sealed. */
+  readonly reveal?: boolean;
+}
+
+/** Searches, judges the trials on the validation dates, and writes the report. An interrupted search goes on. */
+export async function run(options: RunOptions = {}): Promise<StudyResult> {
+  const { dir, study: name, reveal, again = false, signal, onProgress, ...keys } = options;
+  const workspace = await Workspace.open(dir);
+  const settings = await settingsOf(name, keys, await History.read(workspace));
+  const inputs = await readInputs(settings);
+  const controls = { threads: settings.threads, signal, onProgress };
+
+  return workspace.write(async () => {
+    const history = await History.read(workspace);
+    const study = planStudy(settings, inputs, history);
+    const stage = await stageOf(settings, study.development, study.folds);
+    const record = await register(study, inputs, stage, history);
+    await search(study, stage, record, history, controls);
+    if (reveal) await openHoldout(study, record, history, again, controls);
+    return publish(await assess(study, inputs, stage, record, history));
+  });
+}

@@ -1,0 +1,22 @@
+import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
+import { pick } from '../core/arrays.ts';
+import { mean, neweyWestError } from '../stats/moments.ts';
+import type { Scorecard } from './scorecard.ts';
+
+/** Newey and West's rule of thumb, widened for outcomes that overlap. */
+export function lagsFor(n: number, horizon: number): number {
+  return Math.floor(4 * (n / 100) ** (2 / 9)) + 2 * (horizon - 1);
+}
+
+/**
+ * Clark and West's (2007) one-sided p-value for a forecast that nests its baseline. Their adjusted difference of
+ * squared errors reduces to twice the baseline's error times the forecast's departure from the baseline.
+ */
+export function clarkWest({ rows, outcomes, baseline, horizon }: Scorecard, predictions: Float64Array): number {
+  const terms = pick(predictions, rows).map(
+    (value, i) => 2 * (outcomes[i] - baseline.values[i]) * (value - baseline.values[i]),
+  );
+  const gain = mean(terms);
+  if (Math.abs(gain) < 1e-12) return 1;
+  return normalCdf(-gain / neweyWestError(terms, lagsFor(terms.length, horizon)), 0, 1);
+}

@@ -1,0 +1,42 @@
+import { minBy, pick, range } from '../core/arrays.ts';
+import type { Kind, Labels, Predictions } from '../core/types.ts';
+import { lossesOf } from '../stats/loss.ts';
+import { mean } from '../stats/moments.ts';
+
+/** What every forecast for some dates is scored against: the known outcomes, and the best baseline on them. */
+export interface Scorecard {
+  readonly kind: Kind;
+  readonly horizon: number;
+  /** Which predictions have a known outcome. The other arrays follow this one. */
+  readonly rows: Int32Array;
+  readonly times: Float64Array;
+  readonly outcomes: Float64Array;
+  readonly baseline: { readonly name: string; readonly values: Float64Array; readonly losses: Float64Array };
+}
+
+/** `labels` and each baseline's predictions are for the same rows. */
+export function scorecardOf(labels: Omit<Labels, 'knownAt'>, baselines: ReadonlyMap<string, Predictions>): Scorecard {
+  const { kind, horizon } = labels;
+  const rows = range(0, labels.values.length).filter((row) => !Number.isNaN(labels.values[row]));
+  const outcomes = pick(labels.values, rows);
+  const scored = [...baselines].map(([name, predictions]) => {
+    const values = pick(predictions.values, rows);
+    return { name, values, losses: lossesOf(kind, outcomes, values) };
+  });
+  const [{ times }] = baselines.values();
+  return {
+    kind,
+    horizon,
+    rows,
+    times: pick(times, rows),
+    outcomes,
+    baseline: minBy(scored, ({ losses }) => mean(losses)),
+  };
+}
+
+/** On each date, the baseline's loss less the forecast's. Above zero, the forecast did better. */
+export function gainsOver({ kind, rows, outcomes, baseline }: Scorecard, values: Float64Array): Float64Array {
+  const gains = lossesOf(kind, outcomes, pick(values, rows));
+  for (let i = 0; i < gains.length; i++) gains[i] = baseline.losses[i] - gains[i];
+  return gains;
+}

@@ -1,0 +1,75 @@
+// The verdict in plain words.
+import { STARTING_EQUITY } from '../backtest/account.ts';
+import type { Metrics } from '../backtest/metrics.ts';
+import { count, fixed, percent, pValue, signedPercent } from '../core/format.ts';
+import type { Scores } from './scores.ts';
+import { type Basis, callsNeeded, LEVELS, type Verdict } from './verdict.ts';
+
+export interface Summary {
+  /** The verdict in one sentence. */
+  readonly headline: string;
+  /** The figures behind it. */
+  readonly evidence: string;
+  /** What trading it would have earned after costs. */
+  readonly costs: string;
+}
+
+export interface Case {
+  readonly verdict: Verdict;
+  readonly basis: Basis;
+  readonly scores: Scores;
+  readonly horizon: number;
+  /** What is forecast: "BTC's direction 1 day ahead". */
+  readonly subject: string;
+  /** What the p-value is corrected for: trials on validation, looks on the holdout. */
+  readonly tries: number;
+  readonly model: Metrics;
+  readonly buyAndHold: Metrics;
+}
+
+export function summaryOf(judged: Case): Summary {
+  return { headline: headline(judged), evidence: evidence(judged), costs: costs(judged) };
+}
+
+function headline({ verdict, basis, subject }: Case): string {
+  const who = basis === 'holdout' ? 'on the holdout, the winning model' : 'in validation, the best model';
+  return {
+    edge: `Edge: ${who} forecasts ${subject} better than luck explains.`,
+    'no-edge': `No edge: ${who} forecasts ${subject} no better than luck explains.`,
+    'too-little-data': `Too little data: the ${basis} dates cannot tell whether ${subject} can be forecast.`,
+    suspect: `Suspect: ${who} forecasts ${subject} too well to be true.`,
+  }[verdict];
+}
+
+function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
+  const corrected =
+    basis === 'validation'
+      ? ` after correcting for ${count(tries, 'trial')}`
+      : tries > 1
+        ? ` after correcting for ${tries} looks`
+        : '';
+  const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
+  const figures =
+    `It was right on ${percent(scores.accuracy)} of ${count(scores.n, 'call')}, against a base rate of ` +
+    `${percent(scores.baseRate)}. Its loss was ${loss} the best baseline's (p ${scores.pValue < 0.001 ? '' : '= '}${pValue(scores.pValue)}${corrected}; ` +
+    `an edge needs p < ${LEVELS[basis]}${basis === 'holdout' ? ' and a lower loss' : ''}).`;
+  if (verdict === 'no-edge') {
+    return `${figures} This much data could have shown a rule that is right about ${percent(scores.detectableAccuracy, 0)} of the time; a weaker one may go unseen.`;
+  }
+  if (scores.n < callsNeeded(horizon))
+    return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;
+  return verdict === 'edge' && basis === 'validation' ? `${figures} The holdout has yet to confirm it.` : figures;
+}
+
+function costs({ verdict, model, buyAndHold }: Case): string {
+  const figures = (metrics: Metrics): string =>
+    `${signedPercent(metrics.totalReturn, 0)} (Sharpe ${fixed(metrics.sharpe)})`;
+  const comparison = `the signal returned ${figures(model)}, and buy and hold ${figures(buyAndHold)}`;
+  const beatsHolding = (model.sharpe ?? -Infinity) > (buyAndHold.sharpe ?? -Infinity);
+  if (verdict !== 'edge') {
+    const lucky = beatsHolding && model.finalEquity > STARTING_EQUITY;
+    return `After costs, ${comparison}.${lucky ? ' Without an edge behind it, that lead is no reason to trade.' : ''}`;
+  }
+  if (model.finalEquity <= STARTING_EQUITY) return `The edge does not survive costs: ${comparison}.`;
+  return `The edge survives costs${beatsHolding ? '' : ', but does not beat holding'}: ${comparison}.`;
+}

@@ -1,0 +1,16 @@
+export type { Metrics } from './backtest/metrics.ts';
+export { dataImport, dataList, dataShow, type ShownDataset, type StoredDataset } from './commands/data.ts';
+export { type DemoOptions, type DemoResult, demo } from './commands/demo.ts';
+export { type InitOptions, init } from './commands/init.ts';
+export { type LedgerResult, ledger } from './commands/ledger.ts';
+export type { StudyOptions } from './commands/options.ts';
+export { reveal } from './commands/reveal.ts';
+export { type RunOptions, run } from './commands/run.ts';
+export { InputError, Interrupted } from './core/errors.ts';
+export type { Finding } from './core/types.ts';
+export { type Market, type MarketOptions, marketCsv, simulateMarket } from './data/simulate.ts';
+export type { Scores } from './evidence/scores.ts';
+export type { Verdict } from './evidence/verdict.ts';
+export type { StudyResult } from './study/assessment.ts';
+export type { Progress } from './study/search.ts';
+export type { StudyKeys } from './study/settings.ts';

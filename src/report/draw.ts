@@ -1,0 +1,183 @@
+// Runs in the browser, inlined in the page. It may import types only.
+import type * as PlotLibrary from '@observablehq/plot';
+import type { Chart, Curve, Estimate, TrialPoint } from './chart-data.ts';
+
+declare const Plot: typeof PlotLibrary;
+
+type Options = PlotLibrary.PlotOptions;
+type Of<Type> = Extract<Chart, { type: Type }>;
+
+const GRID = { stroke: 'var(--rule)', strokeOpacity: 1 };
+const TIP = { fill: 'var(--paper)', stroke: 'var(--faint)', textPadding: 6 };
+
+function timeSeries(curves: readonly Curve[], width: number, format: (value: number) => string): Options {
+  const rows = (curve: Curve) =>
+    curve.points.map(([time, value]) => ({ date: new Date(time), value, name: curve.name }));
+  const ordered = [...curves].reverse();
+  return {
+    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
+    marks: [
+      ...ordered.map((curve) =>
+        Plot.line(rows(curve), { x: 'date', y: 'value', stroke: curve.colour, strokeWidth: curve.main ? 1.9 : 1.1 }),
+      ),
+      Plot.tip(
+        curves.flatMap(rows),
+        Plot.pointer({
+          x: 'date',
+          y: 'value',
+          title: ({ name, date, value }) => `${name}\n${Plot.formatIsoDate(date)}: ${format(value)}`,
+          ...TIP,
+        }),
+      ),
+    ],
+  };
+}
+
+function equity({ curves, start }: Of<'equity'>, width: number): Options {
+  // A log scale has no zero, so a ruined account's line ends.
+  const solvent = curves.map((curve) => ({ ...curve, points: curve.points.filter(([, value]) => value > 0) }));
+  const money = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: value < 10 ? 2 : 0 });
+  const { x, marks = [] } = timeSeries(solvent, width, money);
+  const ticks = logTicks(solvent.flatMap(({ points }) => points.map(([, value]) => value)));
+  return {
+    height: 300,
+    x,
+    y: {
+      type: 'log',
+      label: null,
+      ticks,
+      tickFormat: (value: number) => (value >= 1e6 ? value.toExponential(0) : money(value)),
+    },
+    marks: [Plot.gridY(ticks, GRID), Plot.ruleY([start], { stroke: 'var(--faint)' }), ...marks],
+  };
+}
+
+/** Round values, as dense as stays readable. */
+function logTicks(values: readonly number[]): number[] {
+  const [low, high] = [Math.min(...values), Math.max(...values)];
+  const ladders = [
+    [1, 1.1, 1.2, 1.3, 1.4, 1.5, 2, 3, 4, 5, 6, 7, 8, 9, 9.5],
+    [1, 1.5, 2, 3, 4, 6, 8],
+    [1, 2, 5],
+    [1, 3],
+    [1],
+  ];
+  const powers = Array.from({ length: 60 }, (_, i) => 10 ** (i - 10));
+  const options = ladders.map((steps) =>
+    powers.flatMap((power) => steps.map((step) => step * power)).filter((tick) => tick >= low && tick <= high),
+  );
+  return options.find((ticks) => ticks.length <= 9) ?? options[options.length - 1];
+}
+
+function drawdown({ curves }: Of<'drawdown'>, width: number): Options {
+  const { x, marks = [] } = timeSeries(curves, width, (value) => `${(100 * value).toFixed(1)}%`);
+  const [{ points, colour }] = curves;
+  return {
+    height: 170,
+    x,
+    y: { label: null, tickFormat: '.0%', ticks: 4, nice: true },
+    marks: [
+      Plot.gridY({ ...GRID, ticks: 4 }),
+      Plot.areaY([...points], { x: ([time]) => new Date(time), y: '1', fill: colour, fillOpacity: 0.1 }),
+      ...marks,
+    ],
+  };
+}
+
+function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
+  const rows = [...estimates];
+  const label = (value: number): string => `${(100 * value).toFixed(1)}%`;
+  return {
+    height: 46 + 58 * rows.length,
+    marginLeft: 78,
+    x: { label: null, tickFormat: '.0%', nice: true, ticks: width / 130, inset: 12 },
+    y: { label: null, domain: rows.map(({ name }) => name), tickSize: 0 },
+    marks: [
+      Plot.gridX({ ...GRID, ticks: width / 130 }),
+      Plot.ruleY(rows, {
+        y: 'name',
+        x1: 'low',
+        x2: 'high',
+        stroke: 'var(--model)',
+        strokeOpacity: 0.3,
+        strokeWidth: 8,
+      }),
+      Plot.dot(rows, { y: 'name', x: 'baseRate', symbol: 'diamond', fill: 'var(--ink)', r: 3.5 }),
+      Plot.dot(rows, { y: 'name', x: 'accuracy', fill: 'var(--model)', r: 5.5 }),
+      Plot.text(rows, {
+        y: 'name',
+        x: 'accuracy',
+        text: (row: Estimate) => label(row.accuracy),
+        dy: -15,
+        fill: 'var(--model)',
+        fontWeight: 600,
+      }),
+      Plot.text(rows, {
+        y: 'name',
+        x: 'baseRate',
+        text: (row: Estimate) => `base rate ${label(row.baseRate)}`,
+        dy: 17,
+      }),
+    ],
+  };
+}
+
+function trials({ points, axis, format, mark }: Of<'trials'>, width: number): Options {
+  const models = [...new Set(points.map(({ model }) => model))];
+  // The golden ratio spreads the dots evenly across their row, the same way each time.
+  const rows = points.map((point, i) => ({
+    ...point,
+    y: models.indexOf(point.model) + (point.winner ? 0 : 0.56 * (((i * 0.618034) % 1) - 0.5)),
+  }));
+  const winner = rows.filter((point: TrialPoint) => point.winner);
+  const at = { x: 'value', y: 'y' };
+  return {
+    height: 76 + 62 * models.length,
+    marginLeft: 78,
+    marginTop: 26,
+    marginBottom: 46,
+    x: { label: axis, labelAnchor: 'center', labelArrow: 'none', tickFormat: format, ticks: width / 110, inset: 36 },
+    y: {
+      label: null,
+      domain: [models.length - 0.5, -0.5],
+      ticks: [...models.keys()],
+      tickFormat: (i: number) => models[i],
+      tickSize: 0,
+    },
+    marks: [
+      Plot.gridX({ ...GRID, ticks: width / 110 }),
+      Plot.ruleX([mark.value], { stroke: 'var(--ink)', strokeDasharray: '3 3' }),
+      Plot.text([mark], { x: 'value', text: 'name', frameAnchor: 'top', dy: -16, fill: 'var(--ink)' }),
+      Plot.dot(rows, { ...at, r: 3.2, fill: 'var(--hold)', fillOpacity: 0.65 }),
+      Plot.dot(winner, { ...at, r: 5.5, fill: 'var(--model)', stroke: 'var(--paper)' }),
+      Plot.text(winner, {
+        ...at,
+        text: () => 'winner',
+        dy: -14,
+        fill: 'var(--model)',
+        stroke: 'var(--paper)',
+        fontWeight: 600,
+      }),
+      Plot.tip(rows, Plot.pointer({ ...at, title: 'label', lineWidth: 28, ...TIP })),
+    ],
+  };
+}
+
+const CHARTS = { equity, drawdown, accuracy, trials };
+
+for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
+  const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');
+  const describe = CHARTS[chart.type] as (chart: Chart, width: number) => Options;
+  let drawnWidth = 0;
+  const draw = (): void => {
+    const width = holder.clientWidth;
+    if (width === drawnWidth) return;
+    drawnWidth = width;
+    const style = { fontFamily: 'inherit', fontSize: '12px' };
+    holder.replaceChildren(
+      Plot.plot({ width, marginLeft: 56, marginTop: 10, marginBottom: 36, style, ...describe(chart, width) }),
+    );
+  };
+  draw();
+  addEventListener('resize', draw);
+}

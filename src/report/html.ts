@@ -1,0 +1,38 @@
+/** Text that is already HTML. */
+export class Html {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+}
+
+export type Content = Html | string | number | false | undefined | readonly Content[];
+
+/** A template that escapes all that it is given, except other templates. */
+export function html(parts: TemplateStringsArray, ...values: Content[]): Html {
+  return new Html(parts.reduce((text, part, i) => text + render(values[i - 1]) + part));
+}
+
+function render(content: Content): string {
+  if (content instanceof Html) return content.text;
+  if (content === false || content === undefined) return '';
+  if (typeof content === 'object') return content.map(render).join('');
+  return String(content).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
+}
+
+/** A table whose first column names the rows. `align` has an `l` or `r` for each column. */
+export function table(heading: readonly Content[], rows: readonly (readonly Content[])[], align: string): Html {
+  const line = (cells: readonly Content[], scope: 'col' | 'row'): Html =>
+    html`<tr>${cells.map((cell, i) =>
+      scope === 'col' || i === 0
+        ? html`<th scope="${scope}" class="${align[i]}">${cell}</th>`
+        : html`<td class="${align[i]}">${cell}</td>`,
+    )}</tr>`;
+  return html`<div class="scroll"><table><thead>${line(heading, 'col')}</thead><tbody>${rows.map((row) => line(row, 'row'))}</tbody></table></div>`;
+}
+
+/** A name with its meaning in small print below. */
+export function term(name: Content, meaning: Content): Html {
+  return html`${name}<small>${meaning}</small>`;
+}

@@ -1,0 +1,30 @@
+import { count, some } from '../../core/format.ts';
+import { describeGaps } from '../../data/gaps.ts';
+import type { Assessment } from '../../study/assessment.ts';
+import type { InputSummary } from '../../study/coverage.ts';
+import { type Html, html } from '../html.ts';
+
+export function dataSection({ result }: Assessment): Html {
+  return html`
+<section>
+  <h2>The data</h2>
+  <p>Each decision is made at a bar's close, in UTC, and sees only what had been published by then.
+  A value holds until the next one is known; none is filled backwards.</p>
+  ${result.inputs.map(inputBlock)}
+</section>`;
+}
+
+function inputBlock({ name, role, source, period, from, to, rows, used, lag, gaps, findings }: InputSummary): Html {
+  const kind = role === 'prices' ? 'prices' : source === 'unknown' ? 'source not recognised' : source;
+  return html`
+  <div class="input">
+    <h3>${name}<small>${kind}</small></h3>
+    <dl class="facts">
+      <dt>Rows</dt><dd>${count(rows, 'row')} of ${period}, ${from} to ${to}</dd>
+      <dt>Columns</dt><dd>${some(used, 30)}</dd>
+      <dt>Lag</dt><dd>${lag}</dd>
+      <dt>Gaps</dt><dd>${describeGaps(gaps)}</dd>
+      ${findings.map(({ message }) => html`<dt class="noted">Note</dt><dd>${message}</dd>`)}
+    </dl>
+  </div>`;
+}

@@ -1,0 +1,16 @@
+import type { Assessment, Period } from '../../study/assessment.ts';
+
+export interface NamedPeriod extends Period {
+  readonly name: 'Validation' | 'Holdout';
+}
+
+/** Validation, and the holdout if it has been opened. */
+export function periodsOf({ periods: { validation, holdout } }: Assessment): NamedPeriod[] {
+  return [{ ...validation, name: 'Validation' }, ...(holdout ? [{ ...holdout, name: 'Holdout' } as const] : [])];
+}
+
+export const BASELINE_NAMES: Record<string, string> = {
+  majority: 'majority class',
+  'last-move': 'last move',
+  'coin-flip': 'coin flip',
+};

@@ -1,0 +1,63 @@
+import { fixed, percent, pValue, signedPercent } from '../../core/format.ts';
+import type { Scores } from '../../evidence/scores.ts';
+import { hitRateError } from '../../evidence/verdict.ts';
+import type { Assessment } from '../../study/assessment.ts';
+import { figure } from '../figure.ts';
+import { type Content, type Html, html, table, term } from '../html.ts';
+import { BASELINE_NAMES, periodsOf } from './periods.ts';
+
+const ROWS: readonly (readonly [Content, (scores: Scores) => Content])[] = [
+  [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
+  [term('Accuracy', 'calls that were right'), ({ accuracy }) => percent(accuracy)],
+  [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
+  [term('Log loss', 'the error of the probabilities; a coin flip has 0.6931'), ({ loss }) => fixed(loss, 4)],
+  [
+    term("Best baseline's log loss", 'of majority class, last move and coin flip'),
+    ({ baseline, baselineLoss }) => term(fixed(baselineLoss, 4), BASELINE_NAMES[baseline]),
+  ],
+  [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
+  [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
+  [
+    term('Smallest visible edge', 'the accuracy of the weakest rule that these calls could reliably show'),
+    (scores) => percent(scores.detectableAccuracy),
+  ],
+];
+
+export function scoresSection(assessment: Assessment): Html {
+  const { validation, holdout, horizon, study } = assessment.result;
+  const estimates = periodsOf(assessment).map(({ name, scores: { accuracy, baseRate, n } }) => {
+    const margin = 1.96 * hitRateError(n, horizon);
+    return { name, accuracy, baseRate, low: Math.max(0, accuracy - margin), high: Math.min(1, accuracy + margin) };
+  });
+  const sealed = html`<span class="muted">sealed</span>`;
+  return html`
+<section>
+  <h2>Validation against holdout</h2>
+  <p>The winner was picked on the validation dates, so its figures there are flattered.
+  ${holdout ? 'The holdout played no part in that choice, which makes it the fair test.' : html`The holdout is the fair test. It is still sealed, and <code>nopeek reveal ${study}</code> opens it.`}</p>
+  ${timeline(assessment)}
+  ${table(
+    ['', 'Validation', 'Holdout'],
+    ROWS.map(([name, cell]) => [name, cell(validation), holdout ? cell(holdout) : sealed]),
+    'lrr',
+  )}
+  ${figure({ type: 'accuracy', estimates }, html`<b>Accuracy</b> with its 95% interval, before any correction for tries`)}
+</section>`;
+}
+
+function timeline({ result: { dates, holdout, validation } }: Assessment): Html {
+  const stages = [
+    { name: 'First fit', from: dates.first, to: validation.from, style: 'fit' },
+    { name: 'Validation', from: validation.from, to: dates.holdout, style: 'validation' },
+    {
+      name: holdout ? 'Holdout' : 'Sealed',
+      from: dates.holdout,
+      to: dates.last,
+      style: holdout ? 'holdout' : 'sealed',
+    },
+  ];
+  return html`<div class="timeline">${stages.map(
+    ({ name, from, to, style }) =>
+      html`<div class="${style}" style="flex-grow: ${(Date.parse(to) - Date.parse(from)) / 1e6}">${term(name, `from ${from.slice(0, 10)}`)}</div>`,
+  )}</div>`;
+}

@@ -1,0 +1,65 @@
+import { STARTING_EQUITY } from '../../backtest/account.ts';
+import { drawdowns, type Metrics } from '../../backtest/metrics.ts';
+import type { StrategyName } from '../../backtest/strategies.ts';
+import { fixed, percent, signedPercent } from '../../core/format.ts';
+import { formatTime } from '../../core/time.ts';
+import type { Assessment } from '../../study/assessment.ts';
+import type { Curve } from '../chart-data.ts';
+import { figure, pointsOf } from '../figure.ts';
+import { type Html, html, table } from '../html.ts';
+import { type NamedPeriod, periodsOf } from './periods.ts';
+
+const STRATEGIES: readonly { key: StrategyName; name: string; colour: string }[] = [
+  { key: 'model', name: 'Model', colour: 'var(--model)' },
+  { key: 'buyAndHold', name: 'Buy and hold', colour: 'var(--hold)' },
+  { key: 'bollinger', name: 'Bollinger', colour: 'var(--both)' },
+  { key: 'bollingerLong', name: 'Bollinger, long', colour: 'var(--long)' },
+  { key: 'bollingerShort', name: 'Bollinger, short', colour: 'var(--short)' },
+];
+
+const COLUMNS: Record<string, (metrics: Metrics) => string> = {
+  Return: ({ totalReturn }) => signedPercent(totalReturn),
+  CAGR: ({ cagr }) => signedPercent(cagr),
+  Sharpe: ({ sharpe }) => fixed(sharpe),
+  Sortino: ({ sortino }) => fixed(sortino),
+  Calmar: ({ calmar }) => fixed(calmar),
+  Drawdown: ({ maxDrawdown }) => percent(maxDrawdown),
+  'Profit factor': ({ profitFactor }) => fixed(profitFactor),
+  'Win rate': ({ winRate }) => percent(winRate, 0),
+  Trades: ({ trades }) => fixed(trades, 0),
+};
+
+export function tradingSection(assessment: Assessment): Html {
+  const { fee, slippage, position, riskFree } = assessment.study.settings;
+  return html`
+<section>
+  <h2>Trading it, after costs</h2>
+  <p>Each strategy starts with ${fixed(STARTING_EQUITY, 0)} and pays a fee of ${percent(fee, 2)} and slippage of ${percent(slippage, 2)} on every fill.
+  The model is long when it calls a rise, and ${position === 'long-short' ? 'short' : 'out'} when it calls a fall.
+  The Bollinger strategies bet on a return to the 20-bar mean from two deviations away, with a 3% stop.</p>
+  ${periodsOf(assessment).reverse().map(periodBlock)}
+  <p class="aside"><b>CAGR</b> is growth per year. <b>Sharpe</b> is the yearly return above ${percent(riskFree)} per unit of volatility, and <b>Sortino</b> per unit of downside.
+  <b>Drawdown</b> is the worst fall from a peak, and <b>Calmar</b> is CAGR over it. <b>Profit factor</b> is the winning trades' gains over the losing trades' losses.
+  A dash marks a figure that is undefined. Shorts pay no funding here.</p>
+</section>`;
+}
+
+function periodBlock({ name, times, backtests }: NamedPeriod): Html {
+  const curves = (series: (equity: Float64Array) => Float64Array): Curve[] =>
+    STRATEGIES.map(({ key, ...look }) => ({
+      ...look,
+      main: key === 'model',
+      points: pointsOf(times, series(backtests[key].equity)),
+    }));
+  const keyed = ({ name, colour }: (typeof STRATEGIES)[number]): Html =>
+    html`<span class="key" style="--colour: ${colour}">${name}</span>`;
+  const rows = STRATEGIES.map((strategy) => [
+    keyed(strategy),
+    ...Object.values(COLUMNS).map((cell) => cell(backtests[strategy.key].metrics)),
+  ]);
+  return html`
+  <h3>${name} <span class="muted">${formatTime(times[0])} to ${formatTime(times[times.length - 1])}</span></h3>
+  ${figure({ type: 'equity', curves: curves((equity) => equity), start: STARTING_EQUITY }, html`<b>Equity</b> on a log scale<span class="legend">${STRATEGIES.map(keyed)}</span>`)}
+  ${figure({ type: 'drawdown', curves: curves(drawdowns) }, html`<b>Drawdown</b> from the last peak`)}
+  ${table(['', ...Object.keys(COLUMNS)], rows, 'lrrrrrrrrr')}`;
+}

@@ -1,0 +1,50 @@
+import { count, fixed, percent, settings, signedPercent } from '../../core/format.ts';
+import type { Assessment } from '../../study/assessment.ts';
+import type { ScoredTrial } from '../../study/entries.ts';
+import { describeTrial, paramsOf } from '../../study/trial.ts';
+import { figure } from '../figure.ts';
+import { type Html, html, table, term } from '../html.ts';
+
+const MAX_DOTS = 2000;
+const LISTED = 5;
+
+export function trialsSection({ result, record, study, periods }: Assessment): Html {
+  const bySharpe = study.settings.objective === 'sharpe';
+  const merit = ({ sharpe, skill }: ScoredTrial): number => (bySharpe ? (sharpe ?? -Number.MAX_VALUE) : skill);
+  const ranked = record.scored.sort((a, b) => merit(b) - merit(a));
+  // Evenly spaced ranks keep the shape of the spread, and the winner.
+  const stride = Math.ceil(ranked.length / MAX_DOTS);
+  const points = ranked
+    .filter((trial, rank) => rank % stride === 0 && (!bySharpe || trial.sharpe !== null))
+    .map((each) => ({
+      model: each.trial.model.name,
+      value: merit(each),
+      winner: each.id === result.winner.id,
+      label: describeTrial(each.trial),
+    }));
+  const scale = bySharpe
+    ? {
+        axis: 'Sharpe ratio after costs',
+        format: '.1f',
+        mark: { name: 'buy and hold', value: periods.validation.backtests.buyAndHold.metrics.sharpe ?? 0 },
+      }
+    : { axis: 'Skill', format: '+.1~%', mark: { name: 'best baseline', value: 0 } };
+  const rows = ranked
+    .slice(0, LISTED)
+    .map(({ trial, skill, accuracy, sharpe }, rank) => [
+      term(`${rank + 1}. ${trial.model.name}`, settings(paramsOf(trial))),
+      signedPercent(skill, 2),
+      percent(accuracy),
+      fixed(sharpe),
+    ]);
+  const ahead = ranked.filter(({ skill }) => skill > 0).length;
+  const median = ranked.map(({ skill }) => skill).sort((a, b) => a - b)[ranked.length >> 1];
+  return html`
+<section>
+  <h2>Every trial</h2>
+  <p>Of ${count(result.trials, 'trial')}, ${ahead === 0 ? 'none' : fixed(ahead, 0)} had a lower loss than the best baseline, and the middle one had a skill of ${signedPercent(median, 2)}.
+  The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
+  ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
+  ${table(['The best trials', 'Skill', 'Accuracy', 'Sharpe'], rows, 'lrrr')}
+</section>`;
+}

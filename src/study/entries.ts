@@ -1,0 +1,81 @@
+// What the ledger holds. Times are ISO 8601 in UTC.
+import type { Scores } from '../evidence/scores.ts';
+import type { Verdict } from '../evidence/verdict.ts';
+import type { Engine } from '../nn/engine.ts';
+import type { Failure } from './evaluate.ts';
+import type { Settings } from './settings.ts';
+import type { Trial } from './trial.ts';
+
+/** The price moves that were scored: from the first decision's close to the last close. */
+export interface Span {
+  readonly from: string;
+  readonly to: string;
+}
+
+/** Ids in the store. */
+export interface DataIds {
+  readonly prices: readonly string[];
+  readonly with: readonly string[];
+}
+
+/** Written before the first trial, and again if the study is run on files that have grown. */
+export interface StudyEntry {
+  readonly type: 'study';
+  readonly study: string;
+  readonly version: string;
+  readonly engine: Engine;
+  readonly coin: string;
+  readonly bar: number;
+  /** Its paths count from the workspace. */
+  readonly settings: Settings;
+  readonly data: DataIds;
+  readonly planned: number;
+  /** The first bar, the holdout's first, and the last. */
+  readonly dates: { readonly first: string; readonly holdout: string; readonly last: string };
+  readonly scored: Span;
+  /** A hash of the scored dates and outcomes. Studies that share it are tested as one family. */
+  readonly family: string;
+}
+
+export interface TrialScores {
+  readonly loss: number;
+  readonly skill: number;
+  readonly accuracy: number;
+  readonly sharpe: number | null;
+}
+
+export type TrialRecord = { readonly id: string; readonly trial: Trial } & (TrialScores | Failure);
+export type ScoredTrial = Extract<TrialRecord, TrialScores>;
+
+/** One generation. Its predictions are on disk, under `file`, before this is written. */
+export interface TrialsEntry {
+  readonly type: 'trials';
+  readonly study: string;
+  readonly file: string;
+  readonly trials: readonly TrialRecord[];
+}
+
+/** Written before the holdout is scored, so that no crash gives a free look. */
+export interface OpeningEntry {
+  readonly type: 'opening';
+  readonly study: string;
+  /** Names the opening, and its file of predictions. */
+  readonly file: string;
+  readonly winner: string;
+  readonly data: DataIds;
+  readonly scored: Span;
+  /** What its p-value is multiplied by. */
+  readonly looks: number;
+  /** The holdout was spent, and `--again` went on. */
+  readonly again: boolean;
+}
+
+export interface HoldoutEntry {
+  readonly type: 'holdout';
+  readonly study: string;
+  readonly file: string;
+  readonly verdict: Verdict;
+  readonly scores: Scores;
+}
+
+export type Entry = StudyEntry | TrialsEntry | OpeningEntry | HoldoutEntry;

@@ -1,0 +1,118 @@
+import { minBy } from '../core/arrays.ts';
+import { InputError } from '../core/errors.ts';
+import { Ledger, type Recorded } from '../workspace/ledger.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type {
+  Entry,
+  HoldoutEntry,
+  OpeningEntry,
+  ScoredTrial,
+  Span,
+  StudyEntry,
+  TrialRecord,
+  TrialsEntry,
+} from './entries.ts';
+import { type Failure, isFailure } from './evaluate.ts';
+
+export interface Opening extends Recorded<OpeningEntry> {
+  /** Absent if the reveal was cut short. */
+  result?: HoldoutEntry;
+}
+
+/** All that the ledger says of one study. */
+export class StudyRecord {
+  /** The latest, which names the fullest data. */
+  entry: Recorded<StudyEntry>;
+  readonly generations: TrialsEntry[] = [];
+  readonly trials: TrialRecord[] = [];
+  readonly openings: Opening[] = [];
+
+  constructor(entry: Recorded<StudyEntry>) {
+    this.entry = entry;
+  }
+
+  get id(): string {
+    return this.entry.study;
+  }
+
+  get finished(): boolean {
+    return this.trials.length >= this.entry.planned;
+  }
+
+  get scored(): ScoredTrial[] {
+    return this.trials.filter((trial): trial is ScoredTrial => !isFailure(trial));
+  }
+
+  get failures(): Failure[] {
+    return this.trials.flatMap((trial) => (isFailure(trial) ? [trial] : []));
+  }
+
+  /** The best trial by the study's objective; the earlier of equals. An undefined Sharpe ratio loses to any other. */
+  get winner(): ScoredTrial | undefined {
+    const bySharpe = this.entry.settings.objective === 'sharpe';
+    const { scored } = this;
+    if (scored.length === 0) return undefined;
+    return minBy(scored, ({ loss, sharpe }) => (bySharpe ? -(sharpe ?? -Infinity) : loss));
+  }
+}
+
+export function overlap(a: Span, b: Span): boolean {
+  return Date.parse(a.from) < Date.parse(b.to) && Date.parse(b.from) < Date.parse(a.to);
+}
+
+/** The ledger, read as studies. */
+export class History {
+  readonly workspace: Workspace;
+  readonly #ledger: Ledger<Entry>;
+  readonly #records = new Map<string, StudyRecord>();
+
+  private constructor(workspace: Workspace, ledger: Ledger<Entry>) {
+    this.workspace = workspace;
+    this.#ledger = ledger;
+    for (const entry of ledger.entries) this.#apply(entry);
+  }
+
+  static async read(workspace: Workspace): Promise<History> {
+    return new History(workspace, await Ledger.read<Entry>(workspace.ledger));
+  }
+
+  /** Oldest first. */
+  get studies(): StudyRecord[] {
+    return [...this.#records.values()];
+  }
+
+  get(id: string): StudyRecord | undefined {
+    return this.#records.get(id);
+  }
+
+  /** The study whose id starts so, if there is one. */
+  find(prefix: string): StudyRecord | undefined {
+    const found = prefix.length >= 4 ? this.studies.filter(({ id }) => id.startsWith(prefix)) : [];
+    if (found.length > 1) throw new InputError(`Several studies start with ${prefix}. Give more of the id.`);
+    return found[0];
+  }
+
+  /** The studies whose tries count against this one, itself included: those of its coin and target. */
+  rivals({ coin, settings }: Pick<StudyEntry, 'coin' | 'settings'>): StudyRecord[] {
+    return this.studies.filter(({ entry }) => entry.coin === coin && entry.settings.target === settings.target);
+  }
+
+  /** Resolves, with the entry's study, once the entry is on disk. */
+  async append(entry: Entry): Promise<StudyRecord> {
+    await this.#ledger.append(entry);
+    return this.#apply(this.#ledger.entries[this.#ledger.entries.length - 1]);
+  }
+
+  #apply(entry: Recorded<Entry>): StudyRecord {
+    const record = this.#records.get(entry.study) ?? new StudyRecord(entry as Recorded<StudyEntry>);
+    this.#records.set(entry.study, record);
+    if (entry.type === 'study') record.entry = entry;
+    else if (entry.type === 'opening') record.openings.push({ ...entry });
+    else if (entry.type === 'holdout') record.openings[record.openings.length - 1].result = entry;
+    else {
+      record.generations.push(entry);
+      record.trials.push(...entry.trials);
+    }
+    return record;
+  }
+}

@@ -1,0 +1,118 @@
+// The keys of a study, with their defaults. Flags and the library use the same ones.
+import { z } from 'zod';
+import { POSITION_RULES } from '../backtest/positions.ts';
+import { mapValues } from '../core/arrays.ts';
+import type { Dimension, Space } from '../core/space.ts';
+import { parseDuration } from '../core/time.ts';
+import { parseStamp } from '../data/files/dates.ts';
+import { TARGETS } from '../features/labels.ts';
+import { FEATURE_SETS } from '../features/matrix.ts';
+import { MODELS } from '../models/models.ts';
+import { PREPARATIONS } from './trial.ts';
+
+const MAX_TRIALS = 1_000_000;
+
+function keyOf<Table extends object>(table: Table) {
+  return word(Object.keys(table) as (keyof Table & string)[]);
+}
+
+function word<const Word extends string>(words: readonly Word[]) {
+  return z.enum(words, { error: words.length === 1 ? words[0] : `one of ${words.join(', ')}` });
+}
+
+function number(min: number, max: number, whole: boolean, note = '') {
+  const error = `a ${whole ? 'whole ' : ''}number from ${min} to ${max}${note}`;
+  return z
+    .number({ error })
+    .refine((value) => value >= min && value <= max && (!whole || Number.isInteger(value)), { error });
+}
+
+/** One item stands for a list of one. Repeats are dropped. */
+function list<Item extends z.ZodType>(item: Item, fewest = 1) {
+  const items = z.array(item).min(fewest, { error: 'a list with at least one item' });
+  type Input = z.input<Item> | readonly z.input<Item>[];
+  return z.preprocess((value: Input) => (Array.isArray(value) ? [...new Set(value)] : [value]), items);
+}
+
+const text = (what: string) => z.string({ error: what }).min(1, { error: what });
+const path = text('the path of a file');
+
+const DURATION = 'a duration with its unit, such as 6h or 2d, or 0';
+const duration = z
+  .union([z.string(), z.literal(0)], { error: DURATION })
+  .transform(String)
+  .refine((value) => parseDuration(value) >= 0, { error: DURATION });
+
+const DATE = 'a date such as 2024-01-31';
+const date = text(DATE).refine((value) => /^\d{4}-\d\d-\d\d/.test(value) && parseStamp(value, 'dmy'), { error: DATE });
+
+const reading = { dates: word(['dmy', 'mdy']).optional(), decimal: word(['point', 'comma']).optional() };
+
+const withFile = z.strictObject(
+  { file: path, lag: duration.optional(), columns: list(text('the name of a column')).optional(), ...reading },
+  { error: 'a path, or keys such as file and lag' },
+);
+
+function spaceSchema(space: Space) {
+  const value = ({ choices, allowed }: Dimension): z.ZodType<number | string, number | string> =>
+    allowed ? number(allowed.min, allowed.max, allowed.whole) : word(choices.map(String));
+  const dimensions = mapValues(space, (dimension) => list(value(dimension)).default([...dimension.choices]));
+  return z.strictObject(dimensions, { error: 'settings, each with the values to try' }).prefault({});
+}
+
+export const settingsSchema = z.strictObject({
+  prices: list(path),
+  with: list(
+    z.preprocess(
+      (value: string | z.input<typeof withFile>) => (typeof value === 'string' ? { file: value } : value),
+      withFile,
+    ),
+    0,
+  ).default([]),
+  coin: text('a ticker such as BTC').optional(),
+  bar: duration.refine((value) => parseDuration(value) !== 0, { error: 'a duration such as 1h or 1d' }).optional(),
+  from: date.optional(),
+  to: date.optional(),
+  lag: duration.optional(),
+  ...reading,
+
+  target: keyOf(TARGETS).default('direction'),
+  horizon: number(1, 10_000, true).default(1),
+  features: list(keyOf(FEATURE_SETS)).default(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[]),
+  models: list(keyOf(MODELS)).default(['linear', 'boosting', 'cnn']),
+  space: z
+    .strictObject(
+      mapValues({ ...PREPARATIONS, ...MODELS }, ({ space }) => spaceSchema(space)),
+      { error: 'the names of models, each with its settings' },
+    )
+    .prefault({}),
+  trials: number(1, MAX_TRIALS, true).default(90),
+  objective: word(['loss', 'sharpe']).default('loss'),
+  seed: number(0, 2 ** 32, true).default(1),
+
+  holdoutFrom: date.optional(),
+  refit: number(1, 1e7, true, ' (bars)').optional(),
+  window: number(1, 1e7, true, ' (bars)').optional(),
+
+  position: keyOf(POSITION_RULES).default('long-short'),
+  fee: number(0, 0.05, false, ' (0.001 is 0.1%)').default(0.001),
+  slippage: number(0, 0.05, false, ' (0.0005 is 0.05%)').default(0.0005),
+  riskFree: number(0, 0.5, false, ' (0.04 is 4% a year)').default(0),
+
+  threads: number(1, 1024, true).optional(),
+  simulated: z.boolean({ error: 'true or false' }).default(false),
+});
+
+/** A study as a user writes it. */
+export type StudyKeys = Partial<z.input<typeof settingsSchema>>;
+/** A study with its defaults filled in. */
+export type Settings = z.output<typeof settingsSchema>;
+
+/** The same settings with every file's path changed. */
+export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
+  return {
+    ...settings,
+    prices: settings.prices.map((file) => change(file)),
+    with: settings.with.map((entry) => ({ ...entry, file: change(entry.file) })),
+  };
+}

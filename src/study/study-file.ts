@@ -1,0 +1,83 @@
+import { readFile, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, join } from 'node:path';
+import { distance } from 'fastest-levenshtein';
+import { parse } from 'yaml';
+import type { z } from 'zod';
+import { minBy } from '../core/arrays.ts';
+import { InputError, messageOf, unreadable } from '../core/errors.ts';
+import { quote } from '../core/format.ts';
+import { mapPaths, type Settings, type StudyKeys, settingsSchema } from './settings.ts';
+
+const MAX_BYTES = 1_000_000;
+
+/** The keys of a study file, checked. Its paths count from the file's own folder. */
+export async function readStudyFile(file: string): Promise<StudyKeys> {
+  const read = async (): Promise<string> => {
+    if ((await stat(file)).size > MAX_BYTES) throw notAStudy(file, 'it is over 1 MB');
+    return readFile(file, 'utf8');
+  };
+  const text = await read().catch((error) => Promise.reject(unreadable(file, error)));
+  let keys: unknown;
+  try {
+    keys = parse(text, { logLevel: 'error' });
+  } catch (error) {
+    throw new InputError(
+      `${file} is not valid YAML: ${messageOf(error).split('\n')[0].replace(/:$/, '')}. Correct it there.`,
+    );
+  }
+  if (typeof keys !== 'object' || keys === null || Array.isArray(keys)) throw notAStudy(file, 'it has no keys');
+
+  // A key left blank is a key left out. Prices may still come from a flag.
+  const given = Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== null));
+  const settings = checked({ prices: 'none', ...given }, `${file}: `);
+  const located = mapPaths(settings, (path) => (isAbsolute(path) ? path : join(dirname(file), path)));
+  return { ...located, prices: given.prices === undefined ? undefined : located.prices };
+}
+
+/** Checks a study and fills in its defaults. Later layers of keys override earlier ones. */
+export function settingsFrom(...layers: StudyKeys[]): Settings {
+  const keys = Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
+  if (keys.prices === undefined) {
+    throw new InputError(
+      'The study has no prices. Name a file with --prices FILE, or under `prices` in a study file. ' +
+        'To see nopeek work without any data, run `nopeek demo`.',
+    );
+  }
+  return checked(keys, '');
+}
+
+function checked(keys: object, where: string): Settings {
+  const { data, error } = settingsSchema.safeParse(keys, { reportInput: true });
+  if (data) return data;
+  throw new InputError(error.issues.map((issue) => where + explain(issue)).join('\n'));
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const path = issue.path.filter((part) => typeof part === 'string');
+  if (issue.code === 'unrecognized_keys') {
+    const known = keysAt(path);
+    const [key] = issue.keys;
+    const apart = (name: string): number => distance(name.toLowerCase(), key.toLowerCase());
+    const nearest = minBy(known, apart);
+    const help = apart(nearest) <= 2 ? `Did you mean "${nearest}"?` : `The keys there are ${known.join(', ')}.`;
+    return `unknown key ${quote([...path, key].join('.'))}. ${help}`;
+  }
+  const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 60);
+  return `"${path.join('.')}" is ${Number.isNaN(issue.input) ? 'not a number' : found}, but must be ${issue.message}.`;
+}
+
+/** The keys that the schema allows under a path. */
+function keysAt(path: readonly string[]): string[] {
+  type Node = { shape?: Record<string, Node>; def: { innerType?: Node; out?: Node; element?: Node } };
+  const shapeOf = ({ shape, def }: Node): Record<string, Node> =>
+    shape ?? shapeOf((def.innerType ?? def.out ?? def.element) as Node);
+  return Object.keys(
+    path.reduce((shape, key) => shapeOf(shape[key]), settingsSchema.shape as unknown as Record<string, Node>),
+  );
+}
+
+function notAStudy(file: string, cause: string): InputError {
+  return new InputError(
+    `${file} is not a study file: ${cause}. Give prices with --prices, or start from \`nopeek init\`.`,
+  );
+}
