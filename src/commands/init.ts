@@ -38,6 +38,7 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['trials', 'random draws, without repeats'],
     ['objective', 'the winner has the lowest loss, or the highest sharpe after costs'],
     ['seed', 'the same seed gives the same numbers'],
+    ['threads', 'all cores if left out; the numbers are the same on any', 2],
     ['space', 'values to try in place of the defaults', { select: { keep: [20, 50] }, cnn: { lookback: [40] } }],
   ],
   'Walking forward': [

@@ -5,6 +5,8 @@ import { periodEnd } from './period.ts';
 export interface Gaps {
   /** How many periods have no row. */
   readonly missing: number;
+  /** How many separate gaps they form. */
+  readonly stretches: number;
   /** The longest gaps, each by its first and last missing period. */
   readonly longest: readonly { readonly from: string; readonly to: string }[];
   /** The series skips Saturdays and Sundays, which are then not counted as missing. */
@@ -28,6 +30,7 @@ export function gapsIn(times: Float64Array, period: number): Gaps {
   const longest = gaps.toSorted((a, b) => b.missing - a.missing).slice(0, LISTED);
   return {
     missing: gaps.reduce((total, gap) => total + gap.missing, 0),
+    stretches: gaps.length,
     longest: longest
       .sort((a, b) => a.from - b.from)
       .map(({ from, to }) => ({ from: formatTime(from), to: formatTime(to) })),
@@ -35,10 +38,10 @@ export function gapsIn(times: Float64Array, period: number): Gaps {
   };
 }
 
-export function describeGaps({ missing, longest, weekdaysOnly }: Gaps): string {
+export function describeGaps({ missing, stretches, longest, weekdaysOnly }: Gaps): string {
   if (missing === 0) return weekdaysOnly ? 'none on weekdays' : 'none';
   const total = `${count(missing, weekdaysOnly ? 'weekday' : 'row')} missing`;
   if (weekdaysOnly) return `${total}, holidays included`;
   const spans = longest.map(({ from, to }) => (from === to ? from : `${from} to ${to}`));
-  return `${total}${longest.length === LISTED ? ', the longest gaps being' : ':'} ${some(spans)}`;
+  return `${total}${stretches > LISTED ? ` in ${count(stretches, 'gap')}, the longest being` : ':'} ${some(spans)}`;
 }

@@ -22,7 +22,9 @@ export interface Performance {
   /** The accuracy of always calling the more common outcome. */
   readonly baseRate: number;
   readonly loss: number;
+  /** The baseline with the lowest loss on these dates. */
   readonly baseline: string;
+  readonly baselineAccuracy: number;
   readonly baselineLoss: number;
   /** 1 - loss / the best baseline's loss. */
   readonly skill: number;
@@ -32,18 +34,14 @@ export interface Performance {
 export interface Scores extends Performance {
   /** From the deciding test, corrected for every try. */
   readonly pValue: number;
-  /** The least accurate rule that the test would find four times in five, at best. */
-  readonly detectableAccuracy: number;
+  /** The smallest lead in accuracy over the baseline that the test would find four times in five, at best. */
+  readonly detectableEdge: number;
 }
 
 export function performanceOf(card: Scorecard, predictions: Float64Array): Performance {
   const { kind, times, outcomes, baseline } = card;
   const values = pick(predictions, card.rows);
-  const confusion = { trueUp: 0, falseUp: 0, trueDown: 0, falseDown: 0 };
-  for (let i = 0; i < values.length; i++) {
-    const rose = outcomes[i] === 1;
-    confusion[callsUp(values[i]) ? (rose ? 'trueUp' : 'falseUp') : rose ? 'falseDown' : 'trueDown']++;
-  }
+  const confusion = confusionOf(outcomes, values);
   const n = values.length;
   const rises = confusion.trueUp + confusion.falseDown;
   const loss = mean(lossesOf(kind, outcomes, values));
@@ -52,12 +50,26 @@ export function performanceOf(card: Scorecard, predictions: Float64Array): Perfo
     from: formatTime(times[0]),
     to: formatTime(times[n - 1]),
     n,
-    accuracy: (confusion.trueUp + confusion.trueDown) / n,
+    accuracy: accuracyOf(confusion),
     baseRate: Math.max(rises, n - rises) / n,
     loss,
     baseline: baseline.name,
+    baselineAccuracy: accuracyOf(confusionOf(outcomes, baseline.values)),
     baselineLoss,
     skill: 1 - loss / baselineLoss,
     confusion,
   };
+}
+
+function confusionOf(outcomes: Float64Array, values: Float64Array): Confusion {
+  const confusion = { trueUp: 0, falseUp: 0, trueDown: 0, falseDown: 0 };
+  for (let i = 0; i < values.length; i++) {
+    const rose = outcomes[i] === 1;
+    confusion[callsUp(values[i]) ? (rose ? 'trueUp' : 'falseUp') : rose ? 'falseDown' : 'trueDown']++;
+  }
+  return confusion;
+}
+
+function accuracyOf({ trueUp, falseUp, trueDown, falseDown }: Confusion): number {
+  return (trueUp + trueDown) / (trueUp + falseUp + trueDown + falseDown);
 }

@@ -31,6 +31,10 @@ export function summaryOf(judged: Case): Summary {
   return { headline: headline(judged), evidence: evidence(judged), costs: costs(judged) };
 }
 
+export function baselineName({ baseline }: Scores): string {
+  return baseline === 'majority' ? 'the majority class' : baseline === 'last-move' ? 'the last move' : 'a coin flip';
+}
+
 function headline({ verdict, basis, subject }: Case): string {
   const who = basis === 'holdout' ? 'on the holdout, the winning model' : 'in validation, the best model';
   return {
@@ -51,10 +55,13 @@ function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
   const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
   const figures =
     `It was right on ${percent(scores.accuracy)} of ${count(scores.n, 'call')}, against a base rate of ` +
-    `${percent(scores.baseRate)}. Its loss was ${loss} the best baseline's (p ${scores.pValue < 0.001 ? '' : '= '}${pValue(scores.pValue)}${corrected}; ` +
-    `an edge needs p < ${LEVELS[basis]}${basis === 'holdout' ? ' and a lower loss' : ''}).`;
+    `${percent(scores.baseRate)} and ${percent(scores.baselineAccuracy)} for the best baseline, ` +
+    `${baselineName(scores)}. Its loss was ${loss} that baseline's (p ${scores.pValue < 0.001 ? '' : '= '}` +
+    `${pValue(scores.pValue)}${corrected}; an edge needs p < ${LEVELS[basis]}` +
+    `${basis === 'holdout' ? ' and a lower loss' : ''}).`;
   if (verdict === 'no-edge') {
-    return `${figures} This much data could have shown a rule that is right about ${percent(scores.detectableAccuracy, 0)} of the time; a weaker one may go unseen.`;
+    const points = fixed(100 * scores.detectableEdge, 1);
+    return `${figures} This much data can show a lead of about ${points} points of accuracy; a smaller one may go unseen.`;
   }
   if (scores.n < callsNeeded(horizon))
     return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;

@@ -26,7 +26,7 @@ export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.s
 
 function withTest(performance: Performance, horizon: number, pValue: number, critical: number): Scores {
   const margin = (critical + normalQuantile(POWER, 0, 1)) * hitRateError(performance.n, horizon);
-  return { ...performance, pValue: Math.min(1, pValue), detectableAccuracy: Math.min(1, 0.5 + margin) };
+  return { ...performance, pValue: Math.min(1, pValue), detectableEdge: Math.min(0.5, margin) };
 }
 
 /**

@@ -23,6 +23,7 @@ export interface Estimate {
   readonly low: number;
   readonly high: number;
   readonly baseRate: number;
+  readonly baselineAccuracy: number;
 }
 
 export type Chart =

@@ -108,7 +108,7 @@ function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
         y: 'name',
         x: 'accuracy',
         text: (row: Estimate) => label(row.accuracy),
-        dy: -15,
+        dy: -17,
         fill: 'var(--model)',
         fontWeight: 600,
       }),

@@ -40,7 +40,13 @@ export interface StudyResult {
   /** In this study. */
   readonly trials: number;
   readonly tries: Tries;
-  readonly winner: { readonly id: string; readonly model: string; readonly params: Params };
+  readonly winner: {
+    readonly id: string;
+    readonly model: string;
+    readonly params: Params;
+    /** The features, up to five, that its last fit in validation ranked highest. */
+    readonly features: readonly string[];
+  };
   readonly validation: Scores;
   readonly holdout: Scores | null;
   /** On the dates that decided. */
@@ -118,7 +124,12 @@ export async function assess(
     dates: study.dates,
     trials: record.trials.length,
     tries,
-    winner: { id: winner.id, model: winner.trial.model.name, params: paramsOf(winner.trial) },
+    winner: {
+      id: winner.id,
+      model: winner.trial.model.name,
+      params: paramsOf(winner.trial),
+      features: winner.features,
+    },
     validation: validation.scores,
     holdout: holdout?.scores ?? null,
     strategies,

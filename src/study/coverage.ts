@@ -55,7 +55,7 @@ function leftOut(columns: readonly string[]): Finding[] {
         6,
       )} (${reason})`,
   );
-  const message = `Left out ${lists.join('; ')}. A study file can name them under \`columns\`.`;
+  const message = `Left out ${lists.join('; ')}. A study file can name them under "columns".`;
   return columns.length > 0 ? [{ code: 'withheld-columns', message }] : [];
 }
 

@@ -42,6 +42,7 @@ export interface TrialScores {
   readonly skill: number;
   readonly accuracy: number;
   readonly sharpe: number | null;
+  readonly features: readonly string[];
 }
 
 export type TrialRecord = { readonly id: string; readonly trial: Trial } & (TrialScores | Failure);

@@ -15,7 +15,14 @@ export interface Failure {
   readonly error: string;
 }
 
-export type Evaluation = Predictions | Failure;
+export interface Forecast extends Predictions {
+  /** The first few features that the model was given in the last fold: the best, where a step has ranked them. */
+  readonly features: readonly string[];
+}
+
+export type Evaluation = Forecast | Failure;
+
+const LEADING_FEATURES = 5;
 
 export const isFailure = <Other extends object>(result: Other | Failure): result is Failure => 'error' in result;
 
@@ -67,7 +74,7 @@ export class Evaluator {
     }
   }
 
-  async #walk(group: readonly Trial[], folds: readonly Fold[], checkpoint: Checkpoint): Promise<Predictions[]> {
+  async #walk(group: readonly Trial[], folds: readonly Fold[], checkpoint: Checkpoint): Promise<Forecast[]> {
     const [{ target, features, prepare, model }] = group;
     const panel = this.#panel;
     const parts = this.#parts;
@@ -83,6 +90,7 @@ export class Evaluator {
       values: new Float64Array(times.length),
     }));
 
+    let given: readonly string[] = [];
     for (const fold of folds) {
       checkpoint();
       let { rows: training, outcomes } = this.#training.get(all, [target, fold], () => {
@@ -96,6 +104,7 @@ export class Evaluator {
         const state = step.fit(training, outcomes, params, checkpoint);
         [training, scoring] = [step.apply(state, training), step.apply(state, scoring)];
       }
+      given = training.names;
       const attempts = group.map((trial) => ({
         params: trial.model.params,
         random: new Random(this.#seed, trialId(trial), panel.times[fold.start]),
@@ -107,6 +116,6 @@ export class Evaluator {
         results[i].values.set(values, fold.start - folds[0].start);
       }
     }
-    return results;
+    return results.map((predictions) => ({ ...predictions, features: given.slice(0, LEADING_FEATURES) }));
   }
 }

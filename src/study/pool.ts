@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
 import { Interrupted } from '../core/errors.ts';
 import type { Evaluation } from './evaluate.ts';
@@ -26,11 +27,13 @@ export async function withWorkers<Result>(
     workerData: { ...setup, stop } satisfies WorkerSetup,
     execArgv: [],
   });
+  // The pool's own queue does not keep its order when every thread is busy.
+  const inTurn = pLimit(threads);
   const running = new Set<Promise<unknown>>();
   signal?.addEventListener('abort', askToStop);
   try {
     return await use((trials) => {
-      const task = pool.run(trials);
+      const task = inTurn(() => pool.run(trials));
       const settled: Promise<unknown> = task.catch(() => {}).finally(() => running.delete(settled));
       running.add(settled);
       return task;

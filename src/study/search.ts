@@ -91,7 +91,7 @@ async function recordGeneration(
     table.set(id, evaluation.values);
     const { loss, skill, accuracy } = performanceOf(stage.card, evaluation.values);
     const { sharpe } = backtestModel(stage.panel, evaluation, { ...study.settings, position: trial.position }).metrics;
-    return { id, trial, loss, skill, accuracy, sharpe };
+    return { id, trial, loss, skill, accuracy, sharpe, features: evaluation.features };
   });
   const file = `trials-${record.generations.length + 1}`;
   await writeTable(history.workspace.predictions(study.id, file), table);

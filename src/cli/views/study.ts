@@ -34,16 +34,19 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
   const files = inputs.filter(({ role }) => role === 'with');
   const spent = findings.some(({ code }) => code === 'holdout-spent');
   const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${/^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir)}`}`;
+  const leaning = winner.features.length > 0 ? `, led by ${winner.features.join(', ')}` : '';
   const details = [
     paragraph(
       `${study}: ${simulated ? 'simulated ' : ''}coin ${coin}, ${bar} bars, ${count(trials, 'trial')}, ${engine} engine`,
       'Study   ',
     ),
-    paragraph(`${winner.model} (${settings(winner.params)})`, 'Winner  '),
-    ...files.map(({ name, lag }) => paragraph(`${name}: ${lag}.`, 'Lag     ')),
-    ...(files.some(({ source }) => source === 'unknown')
-      ? ['        --lag changes this, and so does a known_at column.']
-      : []),
+    paragraph(`${winner.model} (${settings(winner.params)})${leaning}`, 'Winner  '),
+    ...files.map(({ name, lag, source }) =>
+      paragraph(
+        `${name} (${source === 'unknown' ? 'source unknown; --lag changes this' : source}): ${lag}.`,
+        'Lag     ',
+      ),
+    ),
     ...findings.map(({ message }) => paragraph(message, 'Note    ')),
   ];
   const ending = [

@@ -8,9 +8,3 @@ export interface NamedPeriod extends Period {
 export function periodsOf({ periods: { validation, holdout } }: Assessment): NamedPeriod[] {
   return [{ ...validation, name: 'Validation' }, ...(holdout ? [{ ...holdout, name: 'Holdout' } as const] : [])];
 }
-
-export const BASELINE_NAMES: Record<string, string> = {
-  majority: 'majority class',
-  'last-move': 'last move',
-  'coin-flip': 'coin flip',
-};

@@ -1,33 +1,40 @@
 import { fixed, percent, pValue, signedPercent } from '../../core/format.ts';
 import type { Scores } from '../../evidence/scores.ts';
+import { baselineName } from '../../evidence/sentences.ts';
 import { hitRateError } from '../../evidence/verdict.ts';
 import type { Assessment } from '../../study/assessment.ts';
 import { figure } from '../figure.ts';
 import { type Content, type Html, html, table, term } from '../html.ts';
-import { BASELINE_NAMES, periodsOf } from './periods.ts';
+import { periodsOf } from './periods.ts';
 
 const ROWS: readonly (readonly [Content, (scores: Scores) => Content])[] = [
   [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
   [term('Accuracy', 'calls that were right'), ({ accuracy }) => percent(accuracy)],
   [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
+  [term('Best baseline', 'of the majority class, the last move and a coin flip'), baselineName],
+  [term("Baseline's accuracy", 'on the same calls'), ({ baselineAccuracy }) => percent(baselineAccuracy)],
   [term('Log loss', 'the error of the probabilities; a coin flip has 0.6931'), ({ loss }) => fixed(loss, 4)],
-  [
-    term("Best baseline's log loss", 'of majority class, last move and coin flip'),
-    ({ baseline, baselineLoss }) => term(fixed(baselineLoss, 4), BASELINE_NAMES[baseline]),
-  ],
+  [term("Baseline's log loss", 'what the model has to beat'), ({ baselineLoss }) => fixed(baselineLoss, 4)],
   [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
   [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
   [
-    term('Smallest visible edge', 'the accuracy of the weakest rule that these calls could reliably show'),
-    (scores) => percent(scores.detectableAccuracy),
+    term('Smallest visible edge', 'the least lead in accuracy over the baseline that this many calls can show'),
+    (scores) => `${fixed(100 * scores.detectableEdge, 1)} points`,
   ],
 ];
 
 export function scoresSection(assessment: Assessment): Html {
   const { validation, holdout, horizon, study } = assessment.result;
-  const estimates = periodsOf(assessment).map(({ name, scores: { accuracy, baseRate, n } }) => {
+  const estimates = periodsOf(assessment).map(({ name, scores: { accuracy, baseRate, baselineAccuracy, n } }) => {
     const margin = 1.96 * hitRateError(n, horizon);
-    return { name, accuracy, baseRate, low: Math.max(0, accuracy - margin), high: Math.min(1, accuracy + margin) };
+    return {
+      name,
+      accuracy,
+      baseRate,
+      baselineAccuracy,
+      low: Math.max(0, accuracy - margin),
+      high: Math.min(1, accuracy + margin),
+    };
   });
   const sealed = html`<span class="muted">sealed</span>`;
   return html`
@@ -41,7 +48,7 @@ export function scoresSection(assessment: Assessment): Html {
     ROWS.map(([name, cell]) => [name, cell(validation), holdout ? cell(holdout) : sealed]),
     'lrr',
   )}
-  ${figure({ type: 'accuracy', estimates }, html`<b>Accuracy</b> with its 95% interval, before any correction for tries`)}
+  ${figure({ type: 'accuracy', estimates }, html`<b>Accuracy</b> with its 95% interval, before any correction for tries<span class="legend"><span>◆ Base rate</span><span>○ Best baseline</span></span>`)}
 </section>`;
 }
 

@@ -28,7 +28,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
         format: '.1f',
         mark: { name: 'buy and hold', value: periods.validation.backtests.buyAndHold.metrics.sharpe ?? 0 },
       }
-    : { axis: 'Skill', format: '+.1~%', mark: { name: 'best baseline', value: 0 } };
+    : { axis: 'Skill', format: '.1~%', mark: { name: 'best baseline', value: 0 } };
   const rows = ranked
     .slice(0, LISTED)
     .map(({ trial, skill, accuracy, sharpe }, rank) => [
@@ -37,6 +37,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
       percent(accuracy),
       fixed(sharpe),
     ]);
+  const { features } = result.winner;
   const ahead = ranked.filter(({ skill }) => skill > 0).length;
   const median = ranked.map(({ skill }) => skill).sort((a, b) => a - b)[ranked.length >> 1];
   return html`
@@ -44,6 +45,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   <h2>Every trial</h2>
   <p>Of ${count(result.trials, 'trial')}, ${ahead === 0 ? 'none' : fixed(ahead, 0)} had a lower loss than the best baseline, and the middle one had a skill of ${signedPercent(median, 2)}.
   The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
+  ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest: ${features.map((name) => html`<code>${name}</code> `)}</p>`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
   ${table(['The best trials', 'Skill', 'Accuracy', 'Sharpe'], rows, 'lrrr')}
 </section>`;

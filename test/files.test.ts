@@ -1,0 +1,166 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { InputError } from '../src/core/errors.ts';
+import { DAY, formatTime, HOUR } from '../src/core/time.ts';
+import { parseStamp } from '../src/data/files/dates.ts';
+import { parseNumber } from '../src/data/files/numbers.ts';
+import { readDataset } from '../src/data/files/read.ts';
+import { fileWith, floats, folder } from './helpers.ts';
+
+const read = (text, options, now) => readDataset(fileWith(text), options, now);
+const content = ({ times, columns }) => ({
+  times: [...times].map(formatTime),
+  values: [...columns.values()].map((values) => [...values]),
+});
+
+const CLEAN = 'date,close,volume\n2024-01-12,1234.5,10\n2024-01-13,1250,20\n2024-01-14,1190.25,30\n';
+const redated = (spell) => CLEAN.replace(/2024-01-(\d\d)/g, (_, day) => spell(day));
+const [HEADER, ...ROWS] = CLEAN.trimEnd().split('\n');
+
+test.each(
+  Object.entries({
+    clean: CLEAN,
+    'a byte-order mark and Windows line ends': `\uFEFF${CLEAN.replaceAll('\n', '\r\n')}`,
+    'old Mac line ends': CLEAN.replaceAll('\n', '\r'),
+    tabs: CLEAN.replaceAll(',', '\t'),
+    'semicolons and decimal commas': CLEAN.replaceAll(',', ';').replaceAll('.', ','),
+    'points between thousands': CLEAN.replaceAll(',', ';')
+      .replaceAll('.', ',')
+      .replace(/;1(\d{3})/g, ';1.$1'),
+    'commas between thousands': CLEAN.replace(/,1(\d{3}[.\d]*)/g, ',"$$1,$1"'),
+    'spaces after separators': CLEAN.replaceAll(',', ', '),
+    'a title': `Prices, daily\nExported,2024-02-01\n\n${CLEAN}`,
+    'a row of units': [HEADER, ',USD,BTC', ...ROWS].join('\n'),
+    'empty rows': `${CLEAN.replaceAll('\n', '\n\n')},,\n`,
+    'a row of totals': `${CLEAN}Total,3674.75,60\n`,
+    'newest first': [HEADER, ...ROWS.toReversed()].join('\n'),
+    'a repeated row': CLEAN + ROWS[0],
+    'a row number first': [`,${HEADER}`, ...ROWS.map((row, i) => `${i},${row}`)].join('\n'),
+    'a column of words': CLEAN.replaceAll('\n', ',note\n'),
+    'day first': redated((day) => `${day}.01.2024`),
+    'month first': redated((day) => `1/${day}/24`),
+    'month names': redated((day) => `"Jan ${day}, 2024"`),
+    'compact dates': redated((day) => `202401${day}`),
+    'spreadsheet serials': redated((day) => 45_291 + Number(day)),
+    'the last instant of each day': redated((day) => `2024-01-${day}T23:59:59.999Z`),
+    'local midnight in New York': redated((day) => `2024-01-${day} 00:00:00-05:00`),
+    'local midnight in Tokyo': redated((day) => `2024-01-${day}T00:00:00+09:00`),
+    'snapshots at the start of the next day': redated((day) => `2024-01-${Number(day) + 1} 00:03:00 UTC`).replace(
+      'date',
+      'snapped_at',
+    ),
+  }),
+)('a file with %s reads the same', async (_, text) => {
+  expect(content(await read(text))).toEqual({
+    times: ['2024-01-12', '2024-01-13', '2024-01-14'],
+    values: [
+      [1234.5, 1250, 1190.25],
+      [10, 20, 30],
+    ],
+  });
+});
+
+test.each([
+  ['', /is empty/],
+  [`${HEADER}\n`, /no rows of data/],
+  ['name,close\na,1\nb,2\n', /no column of dates/],
+  ['date,mood\n2024-01-01,good\n2024-01-02,bad\n', /no column of numbers.*row 2: "good"/],
+  [CLEAN.replace('1250', 'about 1250'), /row 3: "about 1250" in column "close" is not a number/],
+  [CLEAN.replace('01-13', '02-30'), /row 3: "2024-02-30" is not a plausible date/],
+  [CLEAN.replace('2024-01-12', '2924-01-12'), /row 2: "2924-01-12" is not a plausible date/],
+  [CLEAN.replace('2024-01-13', ''), /row 3: "" is not a plausible date/],
+  [`${CLEAN}2024-01-12,1,10\n`, /rows 2 and 5 give different values for 2024-01-12/],
+  [CLEAN.replace('1250', '1,250'), /row 3 has 4 cells/],
+  [CLEAN.replace('1250', '"1250'), /row 3 never ends/],
+  [CLEAN.replace('volume', 'close'), /two columns named "close"/],
+  [ROWS.join('\n'), /no header/],
+  ['date,x\n01/02/2024,1\n01/03/2024,2\n', /row 2: "01\/02\/2024".*--dates dmy/],
+  ['date;x\n2024-01-01;1,234\n2024-01-02;2,345\n', /row 2.*"1,234".*--decimal/],
+  [Buffer.from(CLEAN, 'utf16le'), /not UTF-8/],
+])('%j is refused', async (text, message) => {
+  const error = await read(text).catch((thrown) => thrown);
+  expect(error).toBeInstanceOf(InputError);
+  expect(error.message).toMatch(message);
+});
+
+test('a missing file and a folder are refused', async () => {
+  await expect(readDataset('nowhere.csv')).rejects.toThrow('Cannot read nowhere.csv: there is no such file');
+  await expect(readDataset(folder())).rejects.toThrow('it is a folder');
+});
+
+test('options settle what is ambiguous, and so does a later cell', async () => {
+  const text = 'date;x\n01/02/2024;1,234\n01/03/2024;2,345\n';
+  expect(content(await read(text, { dates: 'mdy', decimal: 'comma' }))).toEqual({
+    times: ['2024-01-02', '2024-01-03'],
+    values: [[1.234, 2.345]],
+  });
+  expect(content(await read(`${text}01/13/2024;1,000.5\n`)).values).toEqual([[1234, 2345, 1000.5]]);
+});
+
+test('nothing is skipped in silence', async () => {
+  const { findings, columns } = await read(
+    `${CLEAN.replace('1250', '#DIV/0!').replace('30', 'n/a')}${ROWS[0]}\nSource: us\n`,
+  );
+  expect(findings.map(({ code }) => code)).toEqual(['broken-cells', 'text-rows', 'repeated-rows']);
+  expect([...columns.values()]).toEqual([floats(1234.5, NaN, 1190.25), floats(10, 20, NaN)]);
+});
+
+test('an unfinished candle is left out until it has closed', async () => {
+  const text = 'date,close\n2024-03-08,1\n2024-03-09,2\n2024-03-10,3\n';
+  const during = await read(text, {}, Date.UTC(2024, 2, 10, 15));
+  expect([during.times.length, during.findings[0].code]).toEqual([2, 'unfinished']);
+  expect((await read(text, {}, Date.UTC(2024, 2, 11))).times).toHaveLength(3);
+});
+
+test('the unit of Unix time may change within a file', async () => {
+  const { times } = content(await read('open_time,close\n1735603200000,1\n1735689600000000,2\n'));
+  expect(times).toEqual(['2024-12-31', '2025-01-01']);
+});
+
+test('a volume as large as a Unix time stays a volume, and the finest time column wins', async () => {
+  const { period, columns } = await read(
+    'date,unix,volume\n2024-01-01,1704067200,1500000000\n2024-01-01,1704070800,1600000000\n2024-01-01,1704074400,1700000000\n',
+  );
+  expect([period, [...columns.keys()]]).toEqual([HOUR, ['volume']]);
+});
+
+describe('cells', () => {
+  test.each([
+    ['38.13K', 38_130],
+    ['-1.52%', -1.52],
+    ['(3)', -3],
+    ['−4', -4],
+    ['1 234.5', 1234.5],
+    ['2.25e-05', 2.25e-5],
+    ['True', 1],
+    ['0x10', NaN],
+    ['1e999', NaN],
+    ['12,34', NaN],
+    ['.', NaN],
+  ])('%s is %d', (cell, value) => expect(parseNumber(cell, 'point')).toBe(value));
+
+  test('any number survives being written with either mark', () => {
+    fc.assert(
+      fc.property(fc.integer({ min: -1e12, max: 1e12 }), (cents) => {
+        expect(parseNumber((cents / 100).toLocaleString('en-US'), 'point')).toBe(cents / 100);
+        expect(parseNumber((cents / 100).toLocaleString('de-DE'), 'comma')).toBe(cents / 100);
+      }),
+    );
+  });
+
+  test('any time survives the common spellings', () => {
+    fc.assert(
+      fc.property(fc.integer({ min: 2e8, max: 3e9 }), (seconds) => {
+        const date = new Date(1000 * seconds);
+        const american = date.toLocaleString('en-US', { timeZone: 'UTC' });
+        for (const cell of [date.toISOString(), date.toUTCString(), american, `${seconds}`, `${seconds}000`]) {
+          expect(parseStamp(cell, 'mdy')).toEqual({ clock: 1000 * seconds, offset: 0 });
+        }
+      }),
+    );
+  });
+
+  test('a zone is kept apart from the clock', () => {
+    expect(parseStamp('1970-01-02 05:30+0530', 'dmy')).toEqual({ clock: DAY + 5.5 * HOUR, offset: 5.5 * HOUR });
+  });
+});

@@ -1,0 +1,63 @@
+import { execSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, test } from 'vitest';
+import { run } from '../../src/index.ts';
+import { fileWith, simulatedStudy } from '../helpers.ts';
+
+const executablePath = process.env.CHROMIUM ?? execSync('command -v chromium', { encoding: 'utf8' }).trim();
+const browser = await chromium.launch({ executablePath });
+afterAll(() => browser.close());
+
+/** Opens a report, and collects all that it logs, throws or requests. */
+async function open(report, width) {
+  const page = await browser.newPage({ viewport: { width, height: 900 } });
+  const url = pathToFileURL(report).href;
+  const incidents = [];
+  page.on('console', (message) => incidents.push(message.text()));
+  page.on('pageerror', (error) => incidents.push(error.message));
+  page.on('request', (request) => request.url() !== url && incidents.push(request.url()));
+  await page.goto(url);
+  return { page, incidents };
+}
+
+test.each([
+  ['sealed', 1200, 4, {}],
+  ['opened', 1200, 6, { reveal: true }],
+  ['opened', 380, 6, { reveal: true, objective: 'sharpe', horizon: 2 }],
+  ['sealed', 380, 4, { models: 'baseline', simulated: true }],
+])(
+  'with the holdout %s, at %i pixels, it draws %i charts without an error or a request',
+  async (_, width, charts, keys) => {
+    const result = await run({ ...simulatedStudy(), ...keys });
+    const { page, incidents } = await open(result.report, width);
+    expect(await page.locator('h1').innerText()).toBe(result.summary.headline);
+    expect(await page.locator('.chart > svg').count()).toBe(charts);
+    expect(await page.locator('[aria-label=line] path').count()).toBe(5 * (charts - 2));
+    expect(await page.locator('main').innerText()).not.toMatch(/NaN|undefined[^.]|null|Infinity/);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    expect(incidents).toEqual([]);
+  },
+);
+
+test('a sealed report holds no price from the holdout, and shows values on hover', async () => {
+  const { report, dates } = await run(simulatedStudy());
+  const times = readFileSync(report, 'utf8')
+    .match(/(?<=\[)1\d{12}(?=,)/g)
+    .map(Number);
+  expect(Math.max(...times)).toBe(Date.parse(dates.holdout) - 86_400_000);
+  const { page } = await open(report, 1200);
+  const equity = page.locator('.chart > svg').nth(1);
+  await equity.locator('[aria-label=line] path').last().hover({ force: true });
+  await expect.poll(() => equity.locator('[aria-label=tip]').textContent()).toMatch(/20\d\d-\d\d-\d\d: \d/);
+});
+
+test("users' names stay text", async () => {
+  const study = simulatedStudy({ accuracy: 0.65 });
+  const name = '</script><img src=x onerror=alert(1)>';
+  const file = fileWith(readFileSync(study.with, 'utf8').replace('whale_flow', name), '<b>.csv');
+  const { page, incidents } = await open((await run({ ...study, with: file, coin: '<i>x' })).report, 1200);
+  expect(await page.locator('main').innerText()).toContain(`<b>.${name}`);
+  expect([await page.locator('img, i').count(), incidents]).toEqual([0, []]);
+});
