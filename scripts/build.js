@@ -1,7 +1,19 @@
 // Installs and compiles whatever is out of date, so that a fresh clone needs no step before `npm start` or `npm test`.
 import { execSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { chmodSync, cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  statSync,
+  unlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -31,9 +43,20 @@ function compile() {
   chmodSync(at('dist/cli/main.js'), 0o755);
 }
 
+// To prepare a git URL for a global install, npm links its temporary clone into the global folder by mistake, then
+// unpacks through that link and deletes the clone. A real folder in the link's place mends that. The one bundled
+// dependency in package.json makes npm finish with this package before it unpacks any other into that folder.
+function unlinkClone() {
+  const installed = join(execSync('npm root --global', { encoding: 'utf8' }).trim(), 'nopeek');
+  if (!existsSync(installed) || realpathSync(installed) !== realpathSync(at('.'))) return;
+  unlinkSync(installed);
+  mkdirSync(installed);
+}
+
 if (process.argv[2] === '--prepare') {
   // Inside npm's own install, the dependencies are missing only for a global install from a git URL.
   if (!existsSync(at('node_modules/typescript'))) install();
+  if (process.env._PACOTE_NO_PREPARE_ && process.env.npm_config_global) unlinkClone();
 } else {
   whenChanged(['package-lock.json'], 'node_modules/.nopeek-installed', install);
 }

@@ -126,7 +126,7 @@ test('a trial that throws or diverges fails alone', async () => {
       return new Float64Array(at.length).fill(penalty === 2 ? NaN : 0.5);
     },
   };
-  const narrow = { select: { by: 'correlation', keep: 1 }, linear: { penalty: [1, 2, 3] } };
+  const narrow = { select: { by: 'correlation', keep: 1 }, linear: { penalty: [1, 2, 3], intercept: 'free' } };
   const trials = [...randomTrials(settingsFrom({ prices: 'x', models: 'linear', space: narrow }))];
   const evaluator = new Evaluator(spliced(DAYS), 1, { ...HONEST_PARTS, models: { linear: fragile } });
   const results = await evaluator.evaluate(trials, walkForward(FIRST, DAYS, 65));

@@ -34,7 +34,7 @@ export interface Performance {
 export interface Scores extends Performance {
   /** From the deciding test, corrected for every try. */
   readonly pValue: number;
-  /** The smallest lead in accuracy over the baseline that the test would find four times in five, at best. */
+  /** The smallest lead in accuracy over the baseline that the test would find about four times in five. */
   readonly detectableEdge: number;
 }
 

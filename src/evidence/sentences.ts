@@ -60,8 +60,8 @@ function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
     `${pValue(scores.pValue)}${corrected}; an edge needs p < ${LEVELS[basis]}` +
     `${basis === 'holdout' ? ' and a lower loss' : ''}).`;
   if (verdict === 'no-edge') {
-    const points = fixed(100 * scores.detectableEdge, 1);
-    return `${figures} This much data can show a lead of about ${points} points of accuracy; a smaller one may go unseen.`;
+    const points = count(Math.max(1, Math.round(100 * scores.detectableEdge)), 'point');
+    return `${figures} This much data would usually show a lead of ${points} of accuracy; a smaller one may go unseen.`;
   }
   if (scores.n < callsNeeded(horizon))
     return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;

@@ -14,6 +14,11 @@ export const LEVELS: Record<Basis, number> = { validation: 0.05, holdout: 0.025 
 export const FEWEST_CALLS = 100;
 export const FEWEST_SEPARATE_CALLS = 50;
 const POWER = 0.8;
+/**
+ * A model has to learn a rule before a test can see it. This is how much of a planted rule's lead reaches each test,
+ * as measured by bench/power.js.
+ */
+const EFFICIENCY: Record<Basis, number> = { validation: 0.55, holdout: 0.7 };
 /** How far past the base rate, toward always right, no honest forecast of a liquid market gets: 70% from 50%. */
 const TOO_GOOD = 0.4;
 
@@ -24,8 +29,8 @@ export function callsNeeded(horizon: number): number {
 /** The standard error of a coin's hit rate, with calls that overlap counted as one. */
 export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.sqrt(n / horizon);
 
-function withTest(performance: Performance, horizon: number, pValue: number, critical: number): Scores {
-  const margin = (critical + normalQuantile(POWER, 0, 1)) * hitRateError(performance.n, horizon);
+function withTest(basis: Basis, performance: Performance, horizon: number, pValue: number, critical: number): Scores {
+  const margin = ((critical + normalQuantile(POWER, 0, 1)) * hitRateError(performance.n, horizon)) / EFFICIENCY[basis];
   return { ...performance, pValue: Math.min(1, pValue), detectableEdge: Math.min(0.5, margin) };
 }
 
@@ -43,13 +48,13 @@ export function validationScores(
   const level = LEVELS.validation / families;
   // Even a single try has to clear this.
   const critical = Math.max(test.critical(level), normalQuantile(1 - level, 0, 1));
-  return withTest(performanceOf(card, winner), card.horizon, families * test.pValue(statistic), critical);
+  return withTest('validation', performanceOf(card, winner), card.horizon, families * test.pValue(statistic), critical);
 }
 
 /** `looks` counts this opening and all that came before it (Bonferroni). */
 export function holdoutScores(card: Scorecard, winner: Float64Array, looks: number): Scores {
   const critical = normalQuantile(1 - LEVELS.holdout / looks, 0, 1);
-  return withTest(performanceOf(card, winner), card.horizon, looks * clarkWest(card, winner), critical);
+  return withTest('holdout', performanceOf(card, winner), card.horizon, looks * clarkWest(card, winner), critical);
 }
 
 export function isTooGood({ accuracy, baseRate, n }: Performance, horizon: number): boolean {

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../core/errors.ts';
-import { real } from '../core/space.ts';
+import { oneOf, real } from '../core/space.ts';
 import type { Kind } from '../core/types.ts';
 import { columnOf, type Outcomes, type Rows } from '../features/rows.ts';
 import { LOSSES, lossesOf } from '../stats/loss.ts';
@@ -16,9 +16,12 @@ export interface State {
 const MAX_NEWTON_STEPS = 50;
 const TOLERANCE = 1e-8;
 
+/** A shrunk intercept is penalised like a weight, which pays where the past base rate is mostly noise. */
+type LinearParams = { penalty: number; intercept: 'free' | 'shrunk' };
+
 /** Minimises the mean loss plus `penalty / 2` times the squared weights of standardised features. */
-export const linear: Model<{ penalty: number }, State> = {
-  space: { penalty: real([0.01, 0.1, 0.3, 1, 3, 10], 1e-8, 1e6) },
+export const linear: Model<LinearParams, State> = {
+  space: { penalty: real([0.01, 0.1, 0.3, 1, 3], 1e-8, 1e6), intercept: oneOf('free', 'shrunk') },
 
   async fit(rows, outcomes, attempts, checkpoint) {
     const raw = rows.names.map((_, feature) => columnOf(rows, feature));
@@ -27,7 +30,7 @@ export const linear: Model<{ penalty: number }, State> = {
     const design = raw.map((column, j) => column.map((value) => (value - centres[j]) / scales[j]));
     design.push(new Float64Array(rows.at.length).fill(1));
     return attempts.map(({ params }) => {
-      const solution = newton(design, outcomes, params.penalty, checkpoint);
+      const solution = newton(design, outcomes, params, checkpoint);
       const weights = scales.map((scale, j) => solution[j] / scale);
       const intercept = weights.reduce((rest, weight, j) => rest - weight * centres[j], solution[weights.length]);
       return { kind: outcomes.kind, intercept, weights };
@@ -43,16 +46,16 @@ export const linear: Model<{ penalty: number }, State> = {
   },
 };
 
-/** Newton's method without forming the Hessian. The last column is the intercept's, which is not penalised. */
+/** Newton's method without forming the Hessian. The last column is the intercept's. */
 function newton(
   design: readonly Float64Array[],
   outcomes: Outcomes,
-  penalty: number,
+  { penalty, intercept }: LinearParams,
   checkpoint: Checkpoint,
 ): Float64Array {
   const loss = LOSSES[outcomes.kind];
   const n = outcomes.values.length;
-  const shrink = Float64Array.from(design, (_, j) => (j < design.length - 1 ? penalty : 0));
+  const shrink = Float64Array.from(design, (_, j) => (j < design.length - 1 || intercept === 'shrunk' ? penalty : 0));
   const assess = (weights: Float64Array) => {
     const predictions = combine(design, weights).map(loss.predict);
     const cost =

@@ -18,7 +18,10 @@ const ROWS: readonly (readonly [Content, (scores: Scores) => Content])[] = [
   [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
   [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
   [
-    term('Smallest visible edge', 'the least lead in accuracy over the baseline that this many calls can show'),
+    term(
+      'Smallest visible edge',
+      'the least lead in accuracy over the baseline that this many calls would show four times in five',
+    ),
     (scores) => `${fixed(100 * scores.detectableEdge, 1)} points`,
   ],
 ];
