@@ -2,7 +2,16 @@ import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
 import { isStamp } from './dates.ts';
-import { HEADERLESS, namesEnd, namesKnownAt, namesStart, namesSymbol, namesTime, priceColumns } from './names.ts';
+import {
+  HEADERLESS,
+  namesClock,
+  namesEnd,
+  namesKnownAt,
+  namesStart,
+  namesSymbol,
+  namesTime,
+  priceColumns,
+} from './names.ts';
 import { isMissing, isNumber } from './numbers.ts';
 
 const MAX_COLUMNS = 2000;
@@ -68,7 +77,9 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
     names,
     time: minBy(periods, rank),
     knownAt: knownAt < 0 ? undefined : knownAt,
-    values: [...names.keys()].filter((column) => names[column] !== '' && column !== knownAt && !times.includes(column)),
+    values: [...names.keys()].filter(
+      (column) => names[column] !== '' && column !== knownAt && !times.includes(column) && !namesClock(names[column]),
+    ),
     symbol: symbol === undefined || isMissing(symbol) ? undefined : symbol.trim(),
   };
 }
@@ -84,7 +95,7 @@ function headerScore(cells: Row): number {
 }
 
 function noDates(file: string, filled: readonly Row[]): InputError {
-  if (filled.length < 2)
+  if (filled.length < 2 || filled[filled.length - 1].some(namesTime))
     return new InputError(`${file} has no rows of data. It needs a header, then one row per date.`);
   const column = Math.max(0, filled[0].findIndex(namesTime));
   return new InputError(

@@ -16,6 +16,7 @@ const PERIOD_START =
   /^(opentime|timeopen|date|datetime|time|timestamp|unix|unixtimestamp|day|observationdate|ts|t|ds)$/;
 /** A stamp at the end of what it describes. CoinGecko's price of day D is taken at its start, so it closes D - 1. */
 const PERIOD_END = /^(closetime|timeclose|snappedat)$/;
+const CLOCK = /^(unix(timestamp)?|timestamp|opentime|closetime)$/;
 const KNOWN_AT = /^knownat$/;
 const SYMBOL = /^(symbol|ticker|pair|asset|assetname|coin)$/;
 
@@ -37,6 +38,8 @@ export function plain(name: string): string {
 export const namesStart = (name: string): boolean => PERIOD_START.test(plain(name));
 export const namesEnd = (name: string): boolean => PERIOD_END.test(plain(name));
 export const namesKnownAt = (name: string): boolean => KNOWN_AT.test(plain(name));
+/** A name that is a time whatever its cells look like, unlike `day` or `t`. */
+export const namesClock = (name: string): boolean => CLOCK.test(plain(name));
 export const namesSymbol = (name: string): boolean => SYMBOL.test(plain(name));
 export const namesTime = (name: string): boolean => namesStart(name) || namesEnd(name) || namesKnownAt(name);
 
