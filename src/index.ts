@@ -12,5 +12,6 @@ export { type Market, type MarketOptions, marketCsv, simulateMarket } from './da
 export type { Scores } from './evidence/scores.ts';
 export type { Verdict } from './evidence/verdict.ts';
 export type { StudyResult } from './study/assessment.ts';
-export type { Progress } from './study/search.ts';
+export type { UserFeatures, UserModel } from './study/modules.ts';
+export type { Progress } from './study/pool.ts';
 export type { StudyKeys } from './study/settings.ts';

@@ -98,14 +98,14 @@ describe('metrics', () => {
 describe('strategies', () => {
   test('buy and hold starts with the first decision, like an always-long model', () => {
     const bars = barsAt([50, 80, 100, 110, 121]);
-    const predictions = { horizon: 1, times: bars.times.subarray(2), values: floats(1, 1, 1) };
+    const predictions = { kind: 'probability', horizon: 1, times: bars.times.subarray(2), values: floats(1, 1, 1) };
     const { model, buyAndHold } = backtestAll(bars, predictions, { ...FREE, position: 'long-short', riskFree: 0 });
     expect(buyAndHold.metrics.totalReturn).toBeCloseTo(0.21);
     expect(model).toEqual(buyAndHold);
   });
 
   test('the position is the mean of the last h calls', () => {
-    const predictions = { horizon: 3, values: floats(0.9, 0.2, 0.6, 0.1, 0.3) };
+    const predictions = { kind: 'probability', horizon: 3, values: floats(0.9, 0.2, 0.6, 0.1, 0.3) };
     expect(modelPositions(predictions, 'long-short')).toBeNear([1, 0, 1 / 3, -1 / 3, -1 / 3]);
     expect(modelPositions(predictions, 'long-only')).toBeNear([1, 1 / 2, 2 / 3, 1 / 3, 1 / 3]);
   });

@@ -1,6 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
 import { clarkWest, lagsFor } from '../src/evidence/clark-west.ts';
+import { priceScores } from '../src/evidence/prices.ts';
 import { scorecardOf } from '../src/evidence/scorecard.ts';
 import { performanceOf } from '../src/evidence/scores.ts';
 import { meanBlock, SuperiorAbility } from '../src/evidence/spa.ts';
@@ -11,7 +12,7 @@ import { expected, floats } from './helpers.ts';
 function cardOf(outcomes, chances, horizon = 1) {
   const times = floats(...outcomes.map((_, day) => day * DAY));
   const baselines = new Map(chances.map((chance) => [`always ${chance}`, { times, values: times.map(() => chance) }]));
-  return scorecardOf({ kind: 'probability', horizon, values: floats(...outcomes) }, baselines);
+  return scorecardOf({ kind: 'probability', horizon, values: floats(...outcomes) }, times, baselines);
 }
 
 function spa(forecasts, block = 5) {
@@ -99,4 +100,31 @@ test.each([
   ['validation', { pValue: 0.5, accuracy: 0.9, baseRate: 0.9 }, 'no-edge'],
 ])('on %s, %o is %s', (basis, scores, verdict) => {
   expect(verdictOf(basis, { n: 600, accuracy: 0.56, baseRate: 0.51, skill: 0.01, ...scores }, 1, false)).toBe(verdict);
+});
+
+describe('prices', () => {
+  test("yesterday's price as a forecast, by hand, is no better than the last price", () => {
+    const close = floats(100, 102, 101);
+    const labels = {
+      kind: 'return',
+      horizon: 1,
+      values: floats(102, 101, 103).map((price, i) => price / close[i] - 1),
+    };
+    const card = scorecardOf(labels, close, new Map([['martingale', { times: close, values: floats(0, 0, 0) }]]));
+    const { price, skill, pValue } = holdoutScores(card, floats(0, 0, 0), 1);
+    expect([price.model.rmse, price.model.mae, 100 * price.model.mape]).toBeNear([1.732, 1.667, 1.63], 1e-3);
+    expect([skill, pValue, price.dieboldMariano.pValue, price.martingale]).toEqual([0, 1, 1, price.model]);
+  });
+
+  test('Diebold-Mariano equals the HAC t test of statsmodels', () => {
+    const { model, dieboldMariano } = expected('statsmodels');
+    const outcomes = floats(...dieboldMariano.returns);
+    const card = { rows: Int32Array.from(outcomes.keys()), close: outcomes.map(() => 1), outcomes, horizon: 3 };
+    expect(
+      priceScores(
+        card,
+        floats(...model).map((p) => (p - 0.5) / 10),
+      ).dieboldMariano.statistic,
+    ).toBeCloseTo(dieboldMariano.statistic, 8);
+  });
 });

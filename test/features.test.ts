@@ -2,17 +2,20 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../src/core/time.ts';
 import { calendar } from '../src/features/calendar.ts';
+import { difference } from '../src/features/differencing.ts';
 import { rawIndicators, rsi } from '../src/features/indicators.ts';
 import { labelsOf } from '../src/features/labels.ts';
 import { FEATURE_SETS, featureRows } from '../src/features/matrix.ts';
 import { Window, zScore } from '../src/features/running.ts';
 import { rankFeatures, select } from '../src/features/selection.ts';
+import { smooth } from '../src/features/smoothing.ts';
 import { rangeVolatility } from '../src/features/volatility.ts';
+import { dickeyFuller } from '../src/stats/dickey-fuller.ts';
 import { mean, sampleDeviation } from '../src/stats/moments.ts';
 import { barsAt, expected, floats, START, tableOf } from './helpers.ts';
 
 const talib = expected('ta-lib');
-const sets = Object.keys(FEATURE_SETS);
+const sets = Object.values(FEATURE_SETS);
 const panelAt = (closes, values = closes) => ({
   ...barsAt(closes),
   coin: 'X',
@@ -89,13 +92,17 @@ test('cut at any row, every feature keeps its earlier values, and none is NaN', 
 });
 
 test('constant prices give zeros, not rounding noise', () => {
-  const { values } = featureRows(panelAt(Array(200).fill(0.1)), ['returns', 'volatility', 'columns']);
+  const { values } = featureRows(panelAt(Array(200).fill(0.1)), [
+    FEATURE_SETS.returns,
+    FEATURE_SETS.volatility,
+    FEATURE_SETS.columns,
+  ]);
   expect(new Set(values)).toEqual(new Set([0]));
 });
 
-test("a column's features do not depend on its units or sign convention of level", () => {
+test("a column's features do not depend on its units or level", () => {
   const { close } = talib.bars;
-  const features = (values) => featureRows(panelAt(close, values), ['columns']).values;
+  const features = (values) => featureRows(panelAt(close, values), [FEATURE_SETS.columns]).values;
   expect(features(close.map((value) => 1e6 * value - 2e8))).toBeNear(features(close), 1e-5);
   expect(features(close).some((value) => value !== 0)).toBe(true);
 });
@@ -124,7 +131,9 @@ describe('selection', () => {
   );
 
   test('split counts find an interaction, correlation a straight link, and both drop a constant', () => {
-    const [bySplits, byCorrelation] = ['splits', 'correlation'].map((by) => rankFeatures(rows, outcomes, by, () => {}));
+    const [bySplits, byCorrelation] = ['splits', 'correlation'].map((by) =>
+      rankFeatures(rows, outcomes, by, () => {}).map(({ feature }) => feature),
+    );
     expect(bySplits.slice(0, 3)).toEqual(expect.arrayContaining([1, 2]));
     expect(byCorrelation[0]).toBe(3);
     expect([bySplits.toSorted(), byCorrelation.toSorted()]).toEqual(Array(2).fill([1, 2, 3, 4, 5]));
@@ -132,10 +141,73 @@ describe('selection', () => {
 
   test('keeps the top k', () => {
     const kept = select.apply(
-      select.fit(rows, outcomes, { by: 'correlation', keep: 1 }, () => {}),
+      select.fit(rows, outcomes, { by: 'correlation', keep: 1, threshold: 0 }, () => {}),
       rows,
     );
     expect(kept.names).toEqual(['x3']);
     expect([...kept.values]).toEqual(x.map((row) => row[2]));
+  });
+});
+
+describe('preparation', () => {
+  const { dickeyFuller: series } = expected('statsmodels');
+  const prepared = (step, params, { rows, outcomes }) =>
+    step.apply(
+      step.fit(rows, outcomes, params, () => {}),
+      rows,
+    );
+
+  test.each(series)(
+    'the Dickey-Fuller test equals statsmodels, with $lags lags',
+    ({ values, statistic, lags, stationary }) => {
+      expect(dickeyFuller(floats(...values))).toEqual({ statistic: expect.closeTo(statistic, 8), lags, stationary });
+    },
+  );
+
+  test('a random walk is differenced, and a stationary series is not', () => {
+    const [walk, noise] = series.map(({ values }) => values);
+    const { names, values } = prepared(
+      difference,
+      { when: 'adf' },
+      tableOf(
+        walk.map((value, i) => [value, noise[i]]),
+        walk,
+      ),
+    );
+    expect(names).toEqual(['x0.differenced', 'x1']);
+    expect(values.subarray(0, 4)).toBeNear([0, noise[0], walk[1] - walk[0], noise[1]], 1e-6);
+  });
+
+  test('a moving average, by hand', () => {
+    expect([
+      ...prepared(
+        smooth,
+        { window: 2 },
+        tableOf(
+          [
+            [2, 0],
+            [4, 2],
+            [8, 6],
+          ],
+          [0, 0, 0],
+        ),
+      ).values,
+    ]).toEqual([2, 0, 3, 1, 6, 4]);
+  });
+
+  test('a threshold keeps what is correlated enough, and never nothing', () => {
+    // By hand, the correlations with the outcome are 1, 0.58 and 0.
+    const table = tableOf(
+      [
+        [0, 0, 0],
+        [0, 0, 1],
+        [1, 0, 0],
+        [1, 1, 1],
+      ],
+      [0, 0, 1, 1],
+    );
+    const kept = (threshold, by = 'correlation') => prepared(select, { by, keep: 9, threshold }, table).names;
+    table.rows.close.set([1, 2, 1, 2]);
+    expect([kept(0.5), kept(0.6), kept(1), kept(0.9, 'price')]).toEqual([['x0', 'x1'], ['x0'], ['x0'], ['x2']]);
   });
 });

@@ -74,6 +74,8 @@ test.each([
   [CLEAN.replace('1250', '"1250'), /row 3 never ends/],
   [CLEAN.replace('volume', 'close'), /two columns named "close"/],
   [ROWS.join('\n'), /no header/],
+  [CLEAN.slice(0, -8), /row 4 has too few cells/],
+  [redated((day) => `24-01-${day}`), /could have the year first or last/],
   ['date,x\n01/02/2024,1\n01/03/2024,2\n', /row 2: "01\/02\/2024".*--dates dmy/],
   ['date;x\n2024-01-01;1,234\n2024-01-02;2,345\n', /row 2.*"1,234".*--decimal/],
   [Buffer.from(CLEAN, 'utf16le'), /not UTF-8/],
@@ -122,6 +124,22 @@ test('a volume as large as a Unix time stays a volume, and the finest time colum
     'date,unix,volume\n2024-01-01,1704067200,1500000000\n2024-01-01,1704070800,1600000000\n2024-01-01,1704074400,1700000000\n',
   );
   expect([period, [...columns.keys()]]).toEqual([HOUR, ['volume']]);
+});
+
+test('hourly times may jitter, or stand in a column of their own', async () => {
+  const hours = ['2024-01-01T01:00:00Z', '2024-01-01T02:00:00Z', '2024-01-01T03:00:00Z'];
+  expect(
+    content(await read('time,x\n2024-01-01 01:00:10,1\n2024-01-01 02:02:40,2\n2024-01-01 03:03:20,3\n')).times,
+  ).toEqual(hours);
+  expect(
+    content(await read('Date,Time,x\n2024-01-01,01:00,1\n2024-01-01,02:00,2\n2024-01-01,03:00,3\n')).times,
+  ).toEqual(hours);
+});
+
+test('a volume column names only a coin that is known, and other dates are reported', async () => {
+  expect((await read('date,Volume BTC\n2024-01-01,1\n')).symbol).toBe('BTC');
+  const { symbol, findings } = await read('date,seen,volume_24h\n2024-01-01,2024-02-01,1\n');
+  expect([symbol, findings[0].code]).toEqual([undefined, 'unused-dates']);
 });
 
 describe('cells', () => {

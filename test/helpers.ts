@@ -34,11 +34,11 @@ export function barsAt(closes, days = closes.map((_, day) => day)) {
 }
 
 /** A table as a model's rows and outcomes. */
-export function tableOf(x, y) {
+export function tableOf(x, y, kind = 'probability') {
   const names = x[0].map((_, i) => `x${i}`);
   return {
     rows: { names, values: Float32Array.from(x.flat()), close: new Float64Array(x.length), at: range(0, x.length) },
-    outcomes: { kind: 'probability', horizon: 1, values: floats(...y) },
+    outcomes: { kind, horizon: 1, values: floats(...y) },
   };
 }
 
@@ -67,6 +67,8 @@ export function ledgerOf({ dir }) {
     .split('\n')
     .map((line) => JSON.parse(line));
 }
+
+export const trialsOf = (study) => ledgerOf(study).flatMap(({ trials = [] }) => trials);
 
 export function execute(command, args, { cwd = folder(), env = {}, onStart = () => {} } = {}) {
   const child = spawn(command, args, { cwd, env: { ...process.env, ...env } });

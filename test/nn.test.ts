@@ -1,25 +1,36 @@
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
-import { range } from '../src/core/arrays.ts';
 import { cnnNetwork } from '../src/models/cnn.ts';
 import { currentEngine } from '../src/nn/engine.ts';
 import { gradients } from '../src/nn/gradients.ts';
-import { trace } from '../src/nn/layers.ts';
-import { add, concat, matmul, mul, pad, relu, reshape, sigmoid, slice, softplus, sub, sum } from '../src/nn/ops.ts';
+import { needsOf, scoresOf } from '../src/nn/network.ts';
+import {
+  add,
+  concat,
+  div,
+  matmul,
+  mul,
+  pad,
+  relu,
+  reshape,
+  scale,
+  sigmoid,
+  slice,
+  softmax,
+  softplus,
+  split,
+  sqrt,
+  sub,
+  sum,
+  tanh,
+  transpose,
+} from '../src/nn/ops.ts';
+import { Learner } from '../src/nn/pack.ts';
 import { compile } from '../src/nn/program.ts';
-import { input, sizeOf } from '../src/nn/tensor.ts';
-import { drawMask, optimiser, predict, train } from '../src/nn/train.ts';
+import { constant, input, sizeOf } from '../src/nn/tensor.ts';
+import { train } from '../src/nn/train.ts';
 import * as moments from '../src/stats/moments.ts';
 import { Random } from '../src/stats/random.ts';
-import { expected, floats } from './helpers.ts';
-
-const shape = { lookback: 7, filters1: 4, filters2: 5, kernel: 3, units: 6 };
-const network = cnnNetwork(shape, 3);
-const schedule = { kind: 'probability', rate: 0.01, dropout: 0, batch: 8, epochs: 60, patience: 3 };
-
-function examplesOf(x, y) {
-  const write = (i, batch, offset) => batch.set(x.slice(21 * i, 21 * i + 21), offset);
-  return { count: y.length, outcomes: floats(...y), write };
-}
+import { cases, examples, expectLikeTorch } from './torch.ts';
 
 /** Compares derived gradients with central differences, on a randomly weighted sum of the output. */
 async function checkGradients(inputs, output, variables = inputs, step = 0.002) {
@@ -41,7 +52,7 @@ async function checkGradients(inputs, output, variables = inputs, step = 0.002) 
       numeric.push(((await at(original + step)) - (await at(original - step))) / (2 * step));
       data[i] = original;
     }
-    expect(derived[v].some((slope) => Math.abs(slope) > 0.01)).toBe(true);
+    expect(derived[v].some((slope) => Math.abs(slope) > 0.003)).toBe(true);
     expect(derived[v]).toBeNear(numeric, 2e-3);
   }
 }
@@ -73,27 +84,25 @@ const OPERATIONS = {
     ],
     matmul,
   ],
-  'matmul, left transposed': [
+  'matmul, transposed, for two models': [
     [
+      [2, 2, 3],
+      [2, 4, 3],
+    ],
+    (a, b) => matmul(a, b, true),
+  ],
+  'a matrix used twice': [
+    [
+      [3, 3],
       [3, 2],
-      [3, 4],
     ],
-    (a, b) => matmul(a, b, true, false),
+    (a, b) => matmul(a, matmul(a, b)),
   ],
-  'matmul, right transposed': [
-    [
-      [2, 3],
-      [4, 3],
-    ],
-    (a, b) => matmul(a, b, false, true),
-  ],
-  'matmul, both transposed': [
-    [
-      [3, 2],
-      [4, 3],
-    ],
-    (a, b) => matmul(a, b, true, true),
-  ],
+  transpose: [[[2, 3]], transpose],
+  tanh: [[[5]], tanh],
+  softmax: [[[2, 3, 2]], (x) => softmax(x, 1)],
+  'div and sqrt': [[[4], [4]], (a, b) => div(a, sqrt(add(b, constant(3))))],
+  'split, with a part unused': [[[2, 5]], (x) => mul(...split(x, 1, [2, 2, 1]).slice(0, 2))],
   'reshape and slice': [[[2, 6]], (x) => slice(reshape(x, [3, -1]), 1, 1, 3)],
   'pad and concat': [
     [
@@ -115,38 +124,60 @@ describe.each([...new Set([currentEngine(), 'wasm'])])('on the %s engine', (engi
     await checkGradients(inputs, operation(...inputs));
   });
 
-  test.each([2, 5])('the gradient of the network with dropout and kernel %i matches too', async (kernel) => {
-    const { flatWeights, batch, masks, scores } = trace(cnnNetwork({ ...shape, kernel }, 3), 2, 'train');
-    await checkGradients([flatWeights, batch, ...masks], scores, [flatWeights], 5e-4);
-  });
+  test.each([...cases, { name: 'an even kernel', network: cnnNetwork({ ...cases[0].shape, kernel: 2 }, 3) }])(
+    'the gradient of $name, with dropout, matches too',
+    async ({ network }) => {
+      // A ReLU needs steps too small to cross its kink. The recurrent networks have none, but small slopes.
+      const smooth = !network.key.startsWith('cnn');
+      const needs = needsOf(network);
+      const weights = needs.weights.map(({ rows, columns }) => input([1, rows, columns]));
+      const masks = needs.masks.map(([rows, steps]) => input([1, rows, 4 * steps]));
+      const sequence = input([1, 3, 4 * network.steps]);
+      await checkGradients(
+        [...weights, sequence, ...masks],
+        scale(scoresOf(network, weights, sequence, masks), smooth ? 100 : 1), weights, smooth ? 0.01 : 5e-4);
+    },
+  );
 
-  test('predictions and six Adam steps, two on a short batch, match PyTorch', async () => {
-    const torch = expected('torch');
-    const weights = Float32Array.from(torch.weights);
-    const examples = examplesOf(torch.x, torch.y);
-    expect(await predict(network, weights, examples, 'probability')).toBeNear(torch.predictions, 1e-6);
-    const step = await optimiser(network, weights, examples, schedule, new Random());
-    for (const start of [0, 8, 16, 0, 8, 16]) await step(range(start, Math.min(21, start + 8)));
-    expect(weights).toBeNear(torch.trained, 1e-5);
-  });
+  test.each(cases)('$name matches PyTorch for a $kind', (each) => expectLikeTorch(each, 1e-5));
+});
+
+const [ups, downs] = [1, 0].map((outcome) => ({ ...examples, outcomes: new Float64Array(21).fill(outcome) }));
+const schedule = (seed, more) => ({
+  rate: 0.01,
+  dropout: 0.2,
+  epochs: 60,
+  patience: 3,
+  random: new Random(seed),
+  ...more,
 });
 
 test('training stops once the stopping rows get worse, and keeps the best epoch', async () => {
-  const { x } = expected('torch');
-  const [ups, downs] = [1, 0].map((outcome) => examplesOf(x, Array(21).fill(outcome)));
-  let steps = 0;
-  const stopped = await train(network, ups, downs, schedule, new Random(1), () => steps++);
-  const oneEpoch = await train(network, ups, downs, { ...schedule, epochs: 1 }, new Random(1), () => {});
-  expect(steps).toBe(3 * (1 + schedule.patience));
-  expect(stopped).toEqual(oneEpoch);
-  expect((await train(network, ups, ups, { ...schedule, epochs: 9 }, new Random(1), () => {})).epoch).toBe(9);
+  const task = { network: cases[0].network, kind: 'probability', batch: 8, training: ups, stopping: downs };
+  let epochs = 0;
+  const stopped = await train(task, [schedule(1)], () => epochs++);
+  expect(epochs).toBe(1 + 3);
+  expect(stopped).toEqual(await train(task, [schedule(1, { epochs: 1 })], () => {}));
+  const epochOf = async (stopping, more) =>
+    (await train({ ...task, stopping }, [schedule(1, more)], () => {}))[0].epoch;
+  expect([await epochOf(ups, { epochs: 9 }), await epochOf(downs, { epochs: 7, patience: 0 })]).toEqual([9, 7]);
+});
+
+test.each(cases)('$name learns in a pack as it does alone, while others drop out', async ({ network, kind }) => {
+  const task = { network, kind, batch: 8, training: examples, stopping: examples };
+  const schedules = () =>
+    [2, 5, 3, 8, 4].map((epochs, seed) => schedule(seed, { epochs, dropout: seed / 10, rate: 0.01 / (1 + seed) }));
+  const together = await train(task, schedules(), () => {});
+  for (const [i, each] of schedules().entries()) {
+    const [alone] = await train(task, [each], () => {});
+    expect(together[i].weights).toBeNear(alone.weights, 1e-6);
+  }
 });
 
 test('a dropout mask drops its share and keeps the mean', () => {
-  const mask = new Float32Array(20_000);
-  drawMask(mask, 0.3, new Random(1));
-  expect(mask.filter((value) => value === 0).length / mask.length).toBeCloseTo(0.3, 1);
-  expect(moments.mean(mask)).toBeCloseTo(1, 1);
+  const mask = new Float32Array(20_001);
+  new Learner(new Float32Array(1), 1, { rate: 1, dropout: 0.3 }, new Random(1)).drawMask(mask);
+  expect([mask.filter((value) => value === 0).length / mask.length, moments.mean(mask)]).toBeNear([0.3, 1], 0.015);
 });
 
 test('shapes that do not fit are refused, by name', () => {

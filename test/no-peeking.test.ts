@@ -6,13 +6,24 @@ import { simulateMarket } from '../src/data/simulate.ts';
 import { labelsOf } from '../src/features/labels.ts';
 import { run } from '../src/index.ts';
 import { MODELS } from '../src/models/models.ts';
-import { Evaluator, HONEST_PARTS } from '../src/study/evaluate.ts';
+import { Evaluator } from '../src/study/evaluate.ts';
 import { trainingRows, walkForward } from '../src/study/folds.ts';
-import { randomTrials } from '../src/study/propose.ts';
+import { HONEST_PARTS } from '../src/study/parts.ts';
+import { SEARCH_METHODS } from '../src/study/search/methods.ts';
+import { planSearch } from '../src/study/search/plan.ts';
 import { settingsFrom } from '../src/study/study-file.ts';
+import { trialOf } from '../src/study/trial.ts';
 import { barsAt, editLines, ledgerOf, simulatedStudy } from './helpers.ts';
 
-const space = { select: { keep: 100 }, cnn: { epochs: 3, lookback: 10 }, boosting: { trees: 20, minLeaf: 10 } };
+const network = { epochs: 3, lookback: 5 };
+const space = {
+  select: { keep: 100 },
+  cnn: network,
+  lstm: network,
+  bigru: network,
+  forest: { trees: 10, minLeaf: 10 },
+  boosting: { trees: 20, minLeaf: 10 },
+};
 const [DAYS, FIRST] = [330, 200];
 
 /** One market up to and including row `cut`, and a wholly different one after it. */
@@ -29,11 +40,19 @@ function spliced(cut) {
   };
 }
 
+function trialsFor(keys) {
+  const settings = settingsFrom({ prices: 'x', ...keys });
+  const { spaces, points } = planSearch(settings, HONEST_PARTS);
+  const searcher = SEARCH_METHODS.random(spaces, 1);
+  return Array.from({ length: points }, () => trialOf(settings, searcher.next()));
+}
+
 async function predictions(cut, keys, parts) {
-  const trials = [...randomTrials(settingsFrom({ prices: 'x', space, ...keys }))];
-  const results = await new Evaluator(spliced(cut), 1, parts).evaluate(
+  const trials = trialsFor({ space, ...keys });
+  const results = await new Evaluator(spliced(cut), parts).evaluate(
     trials,
     walkForward(FIRST, DAYS, 65, keys.window),
+    1,
   );
   return results.map(({ values }) => [...values]);
 }
@@ -41,12 +60,18 @@ async function predictions(cut, keys, parts) {
 describe.each([
   { horizon: 1, space: { ...space, select: { keep: 100, by: 'correlation' } } },
   { horizon: 7, window: 150, space: { ...space, select: { keep: 10, by: 'splits' } } },
+  {
+    horizon: 3,
+    target: 'price',
+    features: 'levels',
+    space: { ...space, smooth: { window: 4 }, difference: { when: 'adf' }, select: { keep: 4, by: 'price' } },
+  },
 ])('changing every value after a date, at horizon $horizon', (keys) => {
   test.each(Object.keys(MODELS))('changes no earlier prediction of %s', async (model) => {
     const study = { ...keys, models: model, trials: model === 'baseline' ? 3 : 1 };
     const original = await predictions(DAYS, study);
     // The first row of a fold is where a missing gap would show.
-    for (const cut of [FIRST, 231, 265]) {
+    for (const cut of [FIRST, 231, 260]) {
       const changed = await predictions(cut, study);
       const upTo = (all) => all.map((values) => values.slice(0, cut + 1 - FIRST));
       expect(upTo(changed)).toEqual(upTo(original));
@@ -73,8 +98,9 @@ test('training ends a horizon before the fold, and a rolling window starts late'
 
 describe('whole studies', () => {
   const keys = {
-    models: ['linear', 'boosting', 'cnn'],
-    trials: 12,
+    models: ['linear', 'boosting', 'forest', 'cnn', 'lstm', 'bigru', 'average'],
+    seeds: 2,
+    trials: 15,
     horizon: 2,
     space: { ...space, select: { keep: [3, 10] } },
   };
@@ -111,7 +137,7 @@ describe('whole studies', () => {
     const controller = new AbortController();
     const onProgress = ({ done }) => done > 10 && controller.abort();
     await expect(run({ ...study, signal: controller.signal, onProgress })).rejects.toThrow('Interrupted');
-    expect(ledgerOf(study).flatMap(({ trials = [] }) => trials)).toHaveLength(10);
+    expect(ledgerOf(study).map(({ type }) => type)).toEqual(['study']);
     const resumed = await record(study);
     expect(resumed.trials).toHaveLength(20);
     expect(resumed).toEqual(await record({ ...fresh(), trials: 20, threads: 2 }));
@@ -127,9 +153,9 @@ test('a trial that throws or diverges fails alone', async () => {
     },
   };
   const narrow = { select: { by: 'correlation', keep: 1 }, linear: { penalty: [1, 2, 3], intercept: 'free' } };
-  const trials = [...randomTrials(settingsFrom({ prices: 'x', models: 'linear', space: narrow }))];
-  const evaluator = new Evaluator(spliced(DAYS), 1, { ...HONEST_PARTS, models: { linear: fragile } });
-  const results = await evaluator.evaluate(trials, walkForward(FIRST, DAYS, 65));
+  const trials = trialsFor({ models: 'linear', space: narrow });
+  const evaluator = new Evaluator(spliced(DAYS), { ...HONEST_PARTS, models: { linear: fragile } });
+  const results = await evaluator.evaluate(trials, walkForward(FIRST, DAYS, 65), 1);
   const errors = Object.fromEntries(trials.map(({ model }, i) => [model.params.penalty, results[i].error]));
   expect(errors).toEqual({ 1: 'no', 2: expect.stringContaining('diverged'), 3: undefined });
 });

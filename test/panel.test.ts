@@ -74,6 +74,23 @@ describe('what a decision sees', () => {
     expect(atCloses(mixed, ['01-31', '02-01'])).toEqual([NaN, 1]);
   });
 
+  test('a release with only a date is unknown until that day has ended', async () => {
+    expect(atCloses(await read('period,release_date,x', '2024-03-01,2024-04-12,5'), ['04-11', '04-12'])).toEqual([
+      NaN,
+      5,
+    ]);
+    expect(atCloses(await read('period,known_at,x', '2024-03-01,2024-04-12T00:00Z,5'), ['04-10', '04-11'])).toEqual([
+      NaN,
+      5,
+    ]);
+  });
+
+  test('weekly rows stay weekly in a file that later turns daily', async () => {
+    const days = ['01', '08', '15', '22', '23', '24', '25', '26', '27'];
+    const mixed = await read('date,x', ...days.map((day) => `2024-01-${day},${day}`));
+    expect(atCloses(mixed, ['01-14', '01-15', '01-21', '01-23'])).toEqual([1, 8, 8, 22]);
+  });
+
   test('a local day is unknown until it has ended there', async () => {
     const west = await read('date,x', '2024-01-04 00:00:00-08:00,1', '2024-01-05 00:00:00-08:00,2');
     expect(atCloses(west, ['01-04', '01-05'], 0)).toEqual([NaN, 1]);
@@ -155,6 +172,7 @@ describe('bars', () => {
 test.each([
   [{ symbol: 'XBT/USD', name: 'eth.csv' }, 'BTC'],
   [{ symbol: 'BINANCE:PEPEUSDT', name: 'a.csv' }, 'PEPE'],
+  ...['BTCFDUSD', 'tBTCUSD', 'XXBTZUSD', 'BTC-PERP', 'BTC/JPY'].map((symbol) => [{ symbol, name: 'a.csv' }, 'BTC']),
   [{ name: 'yahoo_BTC-USD.csv' }, 'BTC'],
   [{ name: 'Bitcoin Historical Data.csv' }, 'BTC'],
   [{ name: 'AVAXUSDT-1h.csv' }, 'AVAX'],

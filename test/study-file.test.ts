@@ -17,7 +17,7 @@ test.each([
   ],
   ['horizon: 1.5', '"horizon" is 1.5, but must be a whole number from 1 to 10000'],
   ['fee: 0.1', '"fee" is 0.1, but must be a number from 0 to 0.05 (0.001 is 0.1%)'],
-  ['models: [linear, magic]', '"models" is "magic", but must be one of baseline, linear, boosting, cnn'],
+  ['models: [linear, magic]', '"models" is "magic", but must be one of baseline, linear, boosting, forest, cnn'],
   ['models: []', '"models" is [], but must be a list with at least one item'],
   ['space: {cnn: {dropout: [1]}}', '"space.cnn.dropout" is 1, but must be a number from 0 to 0.95'],
   ['lag: 6', '"lag" is 6, but must be a duration with its unit'],
@@ -35,7 +35,7 @@ test('paths count from the file, blank keys are left out, and flags win', async 
   expect(settingsFrom(await readStudyFile(file), { horizon: 7, trials: undefined })).toMatchObject({
     prices: [join(dirname(file), 'a.csv')],
     with: [{ file: join(dirname(file), 'b.csv') }],
-    horizon: 7,
+    horizon: [7],
     trials: 5,
     fee: 0.001,
   });

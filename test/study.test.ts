@@ -56,6 +56,18 @@ describe('verdicts', () => {
     expect(strategies.model.sharpe).toBe(Math.max(...sharpes));
   });
 
+  test("a winner without skill is not given another trial's edge", async () => {
+    const study = {
+      ...simulatedStudy({ accuracy: 0.66, days: 1200 }),
+      models: ['linear', 'baseline'],
+      trials: 8,
+      objective: 'sharpe',
+      fee: 0.04,
+    };
+    expect(await run(study)).toMatchObject({ verdict: 'no-edge', winner: { model: 'baseline' } });
+    expect((await run({ ...study, objective: 'loss' })).verdict).toBe('edge');
+  });
+
   test('hourly bars are studied by the hour, or joined to longer ones', async () => {
     const study = { ...simulatedStudy({ days: 1200 }), with: [] };
     editLines(study.prices, (lines) =>
@@ -83,7 +95,7 @@ describe('every try is counted', () => {
   });
 
   test('studies on the same dates are pooled, and others multiply the p-value', async () => {
-    const study = simulatedStudy({ accuracy: 0.6, days: 1200 });
+    const study = { ...simulatedStudy({ accuracy: 0.6, days: 1200 }), coin: 'btc' };
     const alone = await run(study);
     await run({ ...study, seed: 2, trials: 20 });
     const pooled = await run(study);
@@ -120,12 +132,12 @@ describe('the holdout', () => {
     const prices = readFileSync(study.prices);
     rmSync(study.prices);
     const opened = await reveal({ dir: study.dir });
-    expect(ledgerOf(study).map(({ type }) => type)).toEqual(['study', 'trials', 'opening', 'holdout']);
+    expect(ledgerOf(study).map(({ type }) => type)).toEqual(['study', 'trials', 'finished', 'opening', 'holdout']);
     expect(await reveal({ dir: study.dir })).toEqual(opened);
     expect(await reveal({ dir: study.dir, again: true })).toEqual(opened);
     fileWith(prices, 'prices.csv', dirname(study.prices));
     expect(await run(study)).toEqual(opened);
-    expect(ledgerOf(study)).toHaveLength(4);
+    expect(ledgerOf(study)).toHaveLength(5);
   });
 
   test('is counted even if the reveal is cut short, and only once', async () => {
@@ -166,6 +178,47 @@ describe('the holdout', () => {
     expect(await run(study)).toMatchObject({ study: before.study, dates: { holdout: before.dates.holdout } });
     expect((await run({ ...study, seed: 2 })).dates.holdout).toBe(before.dates.holdout);
     expect((await reveal({ dir: study.dir, study: before.study })).holdout.n).toBe(239);
+  });
+
+  test('shows nothing past what was opened when the dates are widened', async () => {
+    const study = { ...simulatedStudy({ days: 900 }), holdoutFrom: '2017-06-01' };
+    const opened = await run({ ...study, to: '2017-12-31', reveal: true });
+    const widened = await run(study);
+    expect([widened.study, widened.holdout, widened.strategies]).toEqual([
+      opened.study,
+      opened.holdout,
+      opened.strategies,
+    ]);
+    expect(codes(widened)).toContain('unscored-dates');
+    expect((await reveal({ dir: study.dir, again: true })).holdout.n).toBeGreaterThan(opened.holdout.n);
+  });
+
+  test('is kept sealed by a later study with other dates', async () => {
+    const study = simulatedStudy({ days: 900 });
+    const first = await run(study);
+    const later = await run({ ...study, from: '2016-07-01' });
+    expect([later.dates.holdout, codes(later)]).toEqual([first.dates.holdout, ['holdout-kept']]);
+    expect((await reveal({ dir: study.dir, study: first.study })).basis).toBe('holdout');
+  });
+
+  test('is spent also for a copy that names no coin', async () => {
+    const study = simulatedStudy();
+    await run({ ...study, coin: 'btc', reveal: true });
+    await expect(run({ ...study, reveal: true })).rejects.toThrow('is spent');
+  });
+
+  test('that is too short for a verdict is warned of', async () => {
+    expect(codes(await run({ ...simulatedStudy(), horizon: 7 }))).toContain('short-holdout');
+  });
+
+  test('that a bare reveal opens is that of the study run last, and only if it has finished', async () => {
+    const study = simulatedStudy();
+    const first = await run({ ...study, coin: 'btc' });
+    await run({ ...study, coin: 'eth', reveal: true });
+    await expect(run({ ...study, coin: 'sol', signal: AbortSignal.abort() })).rejects.toThrow('Interrupted');
+    await expect(reveal({ dir: study.dir })).rejects.toThrow('was interrupted');
+    await run({ ...study, coin: 'btc' });
+    expect((await reveal({ dir: study.dir })).study).toBe(first.study);
   });
 
   test('with several unopened studies, wants one named', async () => {

@@ -11,8 +11,10 @@ import statsmodels.api as sm
 import talib
 import torch
 from arch.bootstrap import SPA, StationaryBootstrap
+from networks import LOSSES, NETWORKS
 from scipy.stats import norm
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
+from statsmodels.tsa.stattools import adfuller
 
 
 def plain(value):
@@ -63,30 +65,34 @@ def indicators(rng):
     }
 
 
-def network(rng):
-    torch.manual_seed(1)
-    first, second = torch.nn.Conv1d(3, 4, 3, padding="same"), torch.nn.Conv1d(4, 5, 3, padding="same")
-    hidden, last = torch.nn.Linear(5, 6), torch.nn.Linear(6, 1)
-    layers = torch.nn.ModuleList([first, second, hidden, last])
-    x = torch.tensor(np.round(rng.normal(size=(21, 7, 3)), 2), dtype=torch.float32)
+def networks(rng):
+    cases = [
+        ("cnn", "probability", {"lookback": 7, "filters1": 4, "filters2": 5, "kernel": 3, "units": 6}),
+        ("lstm", "probability", {"lookback": 5, "units": 4, "layers": 2}),
+        ("lstm", "return", {"lookback": 1, "units": 4, "layers": 2}),
+        ("bigru", "return", {"lookback": 5, "units": 3}),
+    ]
+    table = torch.tensor(np.round(rng.normal(size=(27, 3)), 2), dtype=torch.float32)
     y = torch.tensor(rng.integers(0, 2, 21), dtype=torch.float32)
+    return {"table": table.flatten(), "y": y, "cases": [network(table, y, *case) for case in cases]}
 
-    def forward(batch):
-        steps = second(first(batch.transpose(1, 2)).relu()).relu()
-        return last(hidden(steps.mean(2)).relu()).squeeze(1)
 
-    def flat():
-        # nopeek stores every weight with its axes the other way round.
-        return torch.cat([p.permute(*reversed(range(p.ndim))).flatten() for p in layers.parameters()])
+def network(table, y, name, kind, shape):
+    torch.manual_seed(1)
+    model, loss = NETWORKS[name](3, **shape), LOSSES[kind]
+    x = table.unfold(0, shape["lookback"], 1).transpose(1, 2)[:21]
 
-    result = {"x": x.flatten(), "y": y, "weights": flat(), "predictions": forward(x).sigmoid()}
-    adam = torch.optim.Adam(layers.parameters(), lr=0.01)
-    for start in [0, 8, 16] * 2:
+    def flat(of=lambda weight: weight):
+        return torch.cat([block.flatten() for block in model.blocks(of)])
+
+    loss(model(x), y).backward()
+    start = {"weights": flat(), "scores": model(x), "gradient": flat(lambda weight: weight.grad)}
+    adam = torch.optim.Adam(model.parameters(), lr=0.01)
+    for first in [0, 8, 16] * 2:
         adam.zero_grad()
-        scores = forward(x[start : start + 8])
-        torch.nn.functional.binary_cross_entropy_with_logits(scores, y[start : start + 8]).backward()
+        loss(model(x[first : first + 8]), y[first : first + 8]).backward()
         adam.step()
-    return {**result, "trained": flat()}
+    return {"name": name, "kind": kind, "shape": shape, **start, "trained": flat()}
 
 
 def table(rng):
@@ -100,28 +106,55 @@ def logistic(rng):
     x, y = table(rng)
     scaled = (x - x.mean(0)) / x.std(0, ddof=1)
     fits = {penalty: LogisticRegression(C=1 / (penalty * len(y)), tol=1e-12).fit(scaled, y) for penalty in (0.001, 1)}
-    return {"x": x, "y": y, "predictions": {p: fit.predict_proba(scaled[:40])[:, 1] for p, fit in fits.items()}}
+    ridge = Ridge(0.1 * len(y)).fit(scaled, y).predict(scaled[:40])
+    return {"x": x, "y": y, "ridge": ridge, "predictions": {p: fit.predict_proba(scaled[:40])[:, 1] for p, fit in fits.items()}}
 
 
 def booster(rng):
     x, y = table(rng)
-    # LightGBM estimates a leaf's rows from its curvature, so only a minimum of one row compares exactly. Under a
-    # penalty it drops a feature from a whole subtree once that fails to gain, so the penalty is compared on stumps.
+    # Under a penalty LightGBM drops a feature from a whole subtree once it fails to gain, so that is compared on stumps.
     def fit(leaves, l2):
         settings = {"objective": "binary", "num_leaves": leaves, "min_data_in_leaf": 1, "lambda_l2": l2, "verbose": -1}
         model = lightgbm.train(settings, lightgbm.Dataset(x, y), 20)
         return {"leaves": leaves, "l2": l2, "predictions": model.predict(x[:80]), "splits": model.feature_importance()}
 
-    return {"x": x, "y": y, "fits": [fit(6, 0), fit(2, 20)]}
+    return {"x": x, "y": y, "fits": [fit(6, 0), fit(2, 20)], "real": [real_losses(coin) for coin in ("BTC", "ETH")]}
 
 
-def clark_west(rng):
+def real_losses(coin):
+    """Ten bars' moves, ranges and volumes. 1,890 rows train, and the next 630, which end before the holdout, score."""
+    bars = pd.read_csv(f"../shared/data/market/ohlcv/Binance_{coin}USDT_d.csv", skiprows=1)[::-1].reset_index()
+    move, spread = np.log(bars.Close / bars.Open), np.log(bars.High / bars.Low)
+    series = [move, spread, np.log(bars[f"Volume {coin}"]).diff()]
+    x = pd.concat([s.shift(lag) for s in series for lag in range(10)], axis=1).to_numpy("float32")[10:2530]
+    settings = {"num_leaves": 8, "learning_rate": 0.03, "min_data_in_leaf": 40, "verbose": -1}
+    losses = {"coin": coin}
+    for kind, objective, outcome in [("probability", "binary", move > 0), ("return", "l2", spread)]:
+        y = outcome.to_numpy("float64")[11:2531]
+        model = lightgbm.train({**settings, "objective": objective}, lightgbm.Dataset(x[:1890], y[:1890]), 100)
+        p, held = model.predict(x[1890:]), y[1890:]
+        losses[kind] = np.mean((held - p) ** 2) / 2 if kind == "return" else -np.mean(np.log(np.where(held, p, 1 - p)))
+    return losses
+
+
+def time_series_tests(rng):
     y = rng.integers(0, 2, 200)
     baseline = np.full(200, 0.52)
     model = np.round(0.5 + 0.01 * (2 * y - 1) + rng.normal(0, 0.08, 200), 3)
     terms = (y - baseline) ** 2 - ((y - model) ** 2 - (baseline - model) ** 2)
     fit = sm.OLS(terms, np.ones(200)).fit(cov_type="HAC", cov_kwds={"maxlags": 8, "use_correction": False})
-    return {"y": y, "baseline": 0.52, "model": model, "lags": 8, "pValue": norm.sf(fit.tvalues[0])}
+    noise = rng.normal(size=200)
+    series = [np.round(s, 3) for s in (np.cumsum(noise), np.convolve(noise, [1, 0.8, 0.5])[:200])]
+    tests = [adfuller(values) for values in series]
+    roots = [{"values": s, "statistic": t[0], "lags": t[2], "stationary": t[0] < t[4]["5%"]} for s, t in zip(series, tests)]
+    # Diebold-Mariano, for these forecasts of returns on a price of 1.
+    gains = (noise.round(3) / 10) ** 2 - (noise.round(3) / 10 - (model - 0.5) / 10) ** 2
+    against = sm.OLS(gains, np.ones(200)).fit(cov_type="HAC", cov_kwds={"maxlags": 8, "use_correction": False})
+    return {
+        **{"y": y, "baseline": 0.52, "model": model, "lags": 8, "pValue": norm.sf(fit.tvalues[0])},
+        "dickeyFuller": roots,
+        "dieboldMariano": {"returns": noise.round(3) / 10, "statistic": against.tvalues[0]},
+    }
 
 
 def superior_ability(rng):
@@ -134,8 +167,8 @@ def superior_ability(rng):
 
 
 write("TA-Lib", indicators)
-write("torch", network)
+write("torch", networks)
 write("scikit-learn", logistic)
 write("lightgbm", booster)
-write("statsmodels", clark_west)
+write("statsmodels", time_series_tests)
 write("arch", superior_ability)

@@ -37,16 +37,30 @@ export function studyFlags(command: Command): Command {
     .option('--to <date>', "the study's last date")
     .option('--lag <duration>', 'how long after its period a --with value is known (default: 6h)')
     .optionsGroup('Study:')
-    .option('--target <name>', 'what to forecast (default: direction)')
-    .option('--horizon <bars>', 'how far ahead (default: 1)', numeric)
-    .option('--models <names>', 'from baseline,linear,boosting,cnn (default: the last three)', commaList)
-    .option('--features <sets>', 'from indicators,returns,volatility,calendar,columns (default: all)', commaList)
-    .option('--trials <n>', 'how many to try (default: 90)', numeric)
+    .option('--target <name>', 'direction (default) or price')
+    .option('--horizon <bars>', 'how far ahead; with several, as in 1,3,7, the search chooses (default: 1)', (value) =>
+      value.split(',').map(numeric),
+    )
+    .option(
+      '--models <names>',
+      'from baseline,linear,boosting,forest,cnn,lstm,bigru,average, or a .js file (default: linear,boosting,cnn)',
+      commaList,
+    )
+    .option(
+      '--features <sets>',
+      'from indicators,returns,volatility,calendar,columns (the default five), levels, or a .js file',
+      commaList,
+    )
+    .option('--search <method>', 'random (default), grid or tpe')
+    .option('--trials <n>', 'how many to try (default: 90, or all of a grid or a budget)', numeric)
+    .option('--budget <duration>', 'end the search after this long, such as 10m')
     .option('--objective <name>', 'what picks the winner: loss (default) or sharpe')
     .option('--refit <bars>', 'bars between fits (default: a sixth of validation)', numeric)
     .option('--window <bars>', 'train on the latest bars only (default: on all)', numeric)
     .option('--holdout-from <date>', 'where the holdout starts (default: the last 20%)')
     .option('--seed <n>', '(default: 1)', numeric)
+    .option('--seeds <n>', 'how many seeds the winner is fitted with (default: 5)', numeric)
+    .option('--device <name>', 'cpu (default) or webgpu, for the networks')
     .option('--threads <n>', '(default: all cores)', numeric)
     .optionsGroup('Trading:')
     .option('--position <rule>', 'long-short (default) or long-only')

@@ -1,4 +1,4 @@
-import type { Progress } from '../study/search.ts';
+import type { Progress } from '../study/pool.ts';
 
 const WIDTH = 24;
 /** Milliseconds between lines, where there is no terminal to redraw. */
@@ -21,7 +21,7 @@ export class ProgressBar {
     this.#stream = stream;
   }
 
-  update({ task, done, total }: Progress): void {
+  update({ task, done, total, deadline = Infinity }: Progress): void {
     const now = performance.now();
     const { isTTY, columns } = this.#stream;
     if (task !== this.#start.task) this.#start = { task, done, time: now };
@@ -30,9 +30,12 @@ export class ProgressBar {
 
     // The first few say little about the pace.
     const finished = done - this.#start.done;
-    const left = (((now - this.#start.time) / 1000) * (total - done)) / finished;
-    const figures = `${done}/${total}${finished >= 4 && done < total ? `, about ${formatSeconds(left)} left` : ''}`;
-    const filled = Math.floor((WIDTH * done) / total);
+    const byPace = finished >= 4 ? ((now - this.#start.time) * (total - done)) / finished : Infinity;
+    const left = Math.max(0, Math.min(byPace, deadline - Date.now()));
+    const figures = `${left < byPace ? done : `${done}/${total}`}${left < Infinity && done < total ? `, about ${formatSeconds(left / 1000)} left` : ''}`;
+    const filled = Math.floor(
+      WIDTH * Math.max(done / total, Math.min(1, (now - this.#start.time) / (now - this.#start.time + left + 1))),
+    );
     const bar = isTTY ? `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ` : '';
     const line = total > 1 ? `${task} ${bar}${figures}` : task;
     this.#stream.write(isTTY ? ERASE_LINE + line.slice(0, (columns || 80) - 1) : `${line}\n`);

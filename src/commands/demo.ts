@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { marketCsv, simulateMarket } from '../data/simulate.ts';
 import type { StudyResult } from '../study/assessment.ts';
-import type { Controls } from '../study/search.ts';
+import type { Controls } from '../study/pool.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
@@ -34,7 +34,7 @@ export async function demo({
   // Each market is a coin of its own, so that one demo does not spend the next one's holdout.
   const markets = [0.5, accuracy].map((planted) => ({
     planted,
-    coin: `${planted === 0.5 ? 'NOISE' : `RULE${Number((100 * planted).toFixed(4))}`}${seed === 1 ? '' : `-${seed}`}`,
+    coin: `${planted === 0.5 ? 'NOISE' : `RULE${Number((100 * planted).toFixed(4))}`}${seed === 1 ? '' : `.${seed}`}`,
     csv: marketCsv(simulateMarket({ seed, accuracy: planted })),
   }));
   const results: (StudyResult & { planted: number })[] = [];

@@ -29,15 +29,19 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['decimal', 'point or comma, for a file whose numbers could use either', 'point'],
   ],
   'What to forecast': [
-    ['target', 'whether the close will be higher'],
-    ['horizon', 'this many bars ahead'],
+    ['target', 'whether the close will be higher; or price'],
+    ['horizon', 'this many bars ahead; with several, the search chooses'],
   ],
   'The search. Every trial counts against the verdict, in this study and in later ones': [
-    ['features', 'the sets to choose from'],
-    ['models', 'they share the trials equally'],
-    ['trials', 'random draws, without repeats'],
+    ['features', 'also levels, or the path of your own module'],
+    ['models', 'also baseline, forest, lstm, bigru, average, or a module'],
+    ['search', 'or grid, or tpe'],
+    ['trials', 'if left out, 90, or all that a grid holds or a budget allows', 90],
+    ['budget', 'end the search after this long', '10m'],
     ['objective', 'the winner has the lowest loss, or the highest sharpe after costs'],
     ['seed', 'the same seed gives the same numbers'],
+    ['seeds', 'how many the winner is fitted with, to show their spread'],
+    ['device', 'or webgpu, for the networks'],
     ['threads', 'all cores if left out; the numbers are the same on any', 2],
     ['space', 'values to try in place of the defaults', { select: { keep: [20, 50] }, cnn: { lookback: [40] } }],
   ],
@@ -62,7 +66,7 @@ export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions 
   const given = settingsFrom({ prices: resolve(dirname(out), 'prices.csv'), coin: preset && tickerOf(preset) }, keys);
   const settings = mapPaths(given, (path) => relative(dirname(out), path));
   const files = settings.with.map((entry) => (Object.keys(entry).length > 1 ? entry : entry.file));
-  const values = { ...settings, with: files, space: keys.space };
+  const values = { ...settings, with: files, horizon: keys.horizon ?? 1, space: keys.space };
   const line = ([key, comment, example]: Line): string => {
     const value = stringify(values[key] ?? example, {
       collectionStyle: 'flow',

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Params } from '../core/types.ts';
 import type { Verdict } from '../evidence/verdict.ts';
+import { looksAt } from '../study/boundary.ts';
 import type { Span } from '../study/entries.ts';
 import { History, type StudyRecord } from '../study/history.ts';
-import { looksAt } from '../study/holdout.ts';
-import { paramsOf } from '../study/trial.ts';
+import { partName } from '../study/modules.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 
@@ -63,8 +63,8 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
       finished: record.finished,
       winner: winner
         ? {
-            model: winner.trial.model.name,
-            params: paramsOf(winner.trial),
+            model: winner.model,
+            params: winner.params,
             skill: winner.skill,
             accuracy: winner.accuracy,
           }
@@ -100,6 +100,9 @@ function flatSettings({ entry }: StudyRecord): Record<string, string> {
     prices: prices.map((file) => basename(file)),
     with: files.map(({ file, ...use }) => basename(file) + (Object.keys(use).length > 0 ? JSON.stringify(use) : '')),
     ...rest,
+    features: rest.features.map(partName),
+    models: rest.models.map(partName),
+    ...entry.modules,
     ...Object.fromEntries(spaces),
   };
   return Object.fromEntries(Object.entries(all).map(([key, value]) => [key, String(value)]));

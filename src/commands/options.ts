@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { isKnownCoin } from '../data/coin.ts';
-import type { History, StudyRecord } from '../study/history.ts';
-import type { Controls } from '../study/search.ts';
-import { mapPaths, type Settings, type StudyKeys } from '../study/settings.ts';
+import type { History } from '../study/history.ts';
+import type { Controls } from '../study/pool.ts';
+import { recordedSettings } from '../study/register.ts';
+import type { Settings, StudyKeys } from '../study/settings.ts';
 import { readStudyFile, settingsFrom } from '../study/study-file.ts';
 
 export interface WorkspaceOptions {
@@ -21,18 +21,21 @@ export interface StudyOptions extends WorkspaceOptions, Omit<Controls, 'threads'
 }
 
 /** The settings that the options name. With no study and no prices, they change the workspace's last study. */
-export async function settingsOf(study: string | undefined, keys: StudyKeys, history: History): Promise<Settings> {
+export async function settingsOf(
+  study: string | undefined,
+  keys: StudyKeys,
+  read: () => Promise<History>,
+): Promise<Settings> {
+  // The ledger can be long, and flags alone do not need it.
+  if (study === undefined && keys.prices !== undefined) return settingsFrom(keys);
+  const history = await read();
   if (study === undefined) {
-    const last = keys.prices === undefined ? history.studies.at(-1) : undefined;
-    return settingsFrom(last ? keysOf(last, history) : {}, keys);
+    const last = history.last;
+    return settingsFrom(last ? recordedSettings(last, history) : {}, keys);
   }
   const record = history.find(study);
-  if (record) return settingsFrom(keysOf(record, history), keys);
+  if (record) return settingsFrom(recordedSettings(record, history), keys);
   if (/[./\\]/.test(study) || existsSync(study)) return settingsFrom(await readStudyFile(study), keys);
   if (isKnownCoin(study)) return settingsFrom({ coin: study }, keys);
   throw new InputError(`${quote(study)} is not a study file, a preset or an id. \`nopeek ledger\` lists the ids.`);
-}
-
-function keysOf({ entry }: StudyRecord, { workspace }: History): StudyKeys {
-  return mapPaths(entry.settings, (path) => relative('.', resolve(workspace.dir, path)));
 }

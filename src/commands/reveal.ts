@@ -3,17 +3,20 @@ import { assess, type StudyResult } from '../study/assessment.ts';
 import { History, type StudyRecord } from '../study/history.ts';
 import { openHoldout } from '../study/holdout.ts';
 import { loadInputs, readInputs } from '../study/inputs.ts';
+import { recordedSettings } from '../study/register.ts';
+import { checkDevice, search } from '../study/search/search.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { stageOf } from '../study/stage.ts';
 import { planStudy, restoreStudy } from '../study/study.ts';
-import { describeTrial } from '../study/trial.ts';
+import { settingsFrom } from '../study/study-file.ts';
+import { describePoint } from '../study/trial.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type StudyOptions, settingsOf } from './options.ts';
 import { publish } from './publish.ts';
 
 /** Opens a study's holdout for its winner, on the data that it was last run with. Asked again, it gives the record. */
 export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
-  const { dir, study: name, again = false, signal, onProgress, threads, ...keys } = options;
+  const { dir, study: name, again = false, signal, onProgress, threads, device, ...keys } = options;
   const workspace = await Workspace.open(dir);
   const { id } = await chosenStudy(name, keys, await History.read(workspace));
 
@@ -23,10 +26,18 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
     if (!record.finished)
       throw new InputError(`Study ${id} was interrupted. Finish it first, with \`nopeek run ${id}\`.`);
     const inputs = await loadInputs(workspace, record.entry.data);
-    const study = restoreStudy(record.entry, inputs);
-    await openHoldout(study, record, history, again, { signal, onProgress });
-    const stage = await stageOf(study.settings, study.development, study.folds);
-    return publish(await assess(study, inputs, stage, record, history));
+    const recorded = recordedSettings(record, history);
+    const study = await restoreStudy(
+      record.entry,
+      { ...recorded, device: settingsFrom(recorded, { device, threads }).device },
+      inputs,
+    );
+    const context = { study, stage: await stageOf(study.settings, study.development, study.folds), record, history };
+    const controls = { threads, signal, onProgress };
+    await checkDevice(study, context.stage, controls);
+    await search(context, controls);
+    await openHoldout(context, again, controls);
+    return publish(await assess(context, inputs, controls));
   });
 }
 
@@ -35,8 +46,8 @@ async function chosenStudy(name: string | undefined, keys: StudyKeys, history: H
     const record = name === undefined ? lastStudy(history) : history.find(name);
     if (record) return record;
   }
-  const settings = await settingsOf(name, keys, history);
-  const record = history.get(planStudy(settings, await readInputs(settings), history).id);
+  const settings = await settingsOf(name, keys, async () => history);
+  const record = history.get((await planStudy(settings, await readInputs(settings), history)).id);
   if (record) return record;
   throw new InputError(
     'No study with these settings and this data has been run. Run it first, or name an id from `nopeek ledger`.',
@@ -44,13 +55,13 @@ async function chosenStudy(name: string | undefined, keys: StudyKeys, history: H
 }
 
 function lastStudy(history: History): StudyRecord {
-  const last = history.studies.findLast(({ finished }) => finished) ?? history.studies.at(-1);
+  const { last } = history;
   if (!last)
     throw new InputError(`There is no study in ${history.workspace.dir}. Start one with \`nopeek run --prices FILE\`.`);
   const unopened = history.studies.filter(({ finished, openings }) => finished && openings.length === 0);
-  if (last.openings.length > 0 || unopened.length <= 1) return last;
+  if (!last.finished || last.openings.length > 0 || unopened.length <= 1) return last;
   const lines = unopened.map(({ id, entry, winner }) => {
-    const best = winner ? describeTrial(winner.trial) : 'no winner';
+    const best = winner ? describePoint(winner) : 'no winner';
     return `  ${id}  ${entry.coin} ${entry.settings.target}, horizon ${entry.settings.horizon}: ${best}`;
   });
   throw new InputError(

@@ -3,7 +3,7 @@ import { History } from '../study/history.ts';
 import { openHoldout } from '../study/holdout.ts';
 import { readInputs } from '../study/inputs.ts';
 import { register } from '../study/register.ts';
-import { search } from '../study/search.ts';
+import { checkDevice, search } from '../study/search/search.ts';
 import { stageOf } from '../study/stage.ts';
 import { planStudy } from '../study/study.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -19,17 +19,19 @@ export interface RunOptions extends StudyOptions {
 export async function run(options: RunOptions = {}): Promise<StudyResult> {
   const { dir, study: name, reveal, again = false, signal, onProgress, ...keys } = options;
   const workspace = await Workspace.open(dir);
-  const settings = await settingsOf(name, keys, await History.read(workspace));
+  const settings = await settingsOf(name, keys, () => History.read(workspace));
   const inputs = await readInputs(settings);
   const controls = { threads: settings.threads, signal, onProgress };
 
   return workspace.write(async () => {
     const history = await History.read(workspace);
-    const study = planStudy(settings, inputs, history);
+    const study = await planStudy(settings, inputs, history);
     const stage = await stageOf(settings, study.development, study.folds);
-    const record = await register(study, inputs, stage, history);
-    await search(study, stage, record, history, controls);
-    if (reveal) await openHoldout(study, record, history, again, controls);
-    return publish(await assess(study, inputs, stage, record, history));
+    await checkDevice(study, stage, controls);
+    const context = { study, stage, history, record: await register(study, inputs, stage, history) };
+    await search(context, controls);
+    // An opening that was made before is finished, so that no later run can hide it.
+    if (reveal || context.record.openings.length > 0) await openHoldout(context, Boolean(reveal) && again, controls);
+    return publish(await assess(context, inputs, controls));
   });
 }

@@ -8,6 +8,11 @@ export function fixed(value: number | null, digits = 2): string {
   return value.toLocaleString('en-US', options);
 }
 
+/** A price, to five significant digits however small it is. */
+export function amount(value: number): string {
+  return value.toLocaleString('en-US', { maximumSignificantDigits: 5 });
+}
+
 export function percent(share: number | null, digits = 1): string {
   return share === null ? UNDEFINED : `${fixed(100 * share, digits)}%`;
 }

@@ -2,10 +2,10 @@ import type { Params } from './types.ts';
 
 /** One setting that a search varies. */
 export interface Dimension {
-  /** What is tried by default. Words allow nothing else. */
+  /** What is tried by default. */
   readonly choices: readonly (number | string)[];
-  /** What a study file may try instead, for numbers. */
-  readonly allowed?: { readonly min: number; readonly max: number; readonly whole: boolean };
+  /** What a study file may try instead. */
+  readonly allowed: readonly string[] | { readonly min: number; readonly max: number; readonly whole: boolean };
 }
 
 export type Space<P extends Params = Params> = { readonly [Name in keyof P]: Dimension };
@@ -18,6 +18,6 @@ export function real(choices: readonly number[], min: number, max: number): Dime
   return { choices, allowed: { min, max, whole: false } };
 }
 
-export function oneOf(...choices: string[]): Dimension {
-  return { choices };
+export function oneOf(choices: readonly string[], allowed: readonly string[] = choices): Dimension {
+  return { choices, allowed };
 }

@@ -1,5 +1,5 @@
 /** What a label or prediction is. It sets the loss. */
-export type Kind = 'probability';
+export type Kind = 'probability' | 'return';
 
 /** Something that the reader of a result should know. Codes are stable; messages are for people. */
 export interface Finding {

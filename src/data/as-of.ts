@@ -2,12 +2,13 @@
 import { pick, range } from '../core/arrays.ts';
 import { DAY, formatDuration } from '../core/time.ts';
 import type { Dataset } from './dataset.ts';
-import { periodEnd, periodOf } from './period.ts';
+import { nominal, periodEnd } from './period.ts';
 import { SOURCES, type Source } from './sources.ts';
 
 /** One column's observations, in the order that they became known. */
 export interface Series {
-  readonly period: number;
+  /** How long each observation lasts. */
+  readonly periods: Float64Array;
   readonly times: Float64Array;
   readonly knownAt: Float64Array;
   readonly values: Float64Array;
@@ -23,17 +24,34 @@ function lagAfter(dataset: Dataset, end: number, period: number, lag: number | u
 export function seriesOf(dataset: Dataset, column: string, lag?: number): Series {
   const all = dataset.columns.get(column) as Float64Array;
   const present = range(0, all.length).filter((i) => !Number.isNaN(all[i]));
-  // A monthly column in a daily file describes months.
-  const sparse = present.length < all.length / 2;
-  const period = sparse ? Math.max(dataset.period, periodOf(pick(dataset.times, present))) : dataset.period;
-  const knownAt =
-    dataset.knownAt ??
-    dataset.times.map((time) => {
-      const end = periodEnd(time, period) - Math.min(0, dataset.utcOffsets[0]);
-      return end + lagAfter(dataset, end, period, lag);
-    });
-  if (dataset.knownAt) present.sort((a, b) => knownAt[a] - knownAt[b] || a - b);
-  return { period, times: pick(dataset.times, present), knownAt: pick(knownAt, present), values: pick(all, present) };
+  const times = pick(dataset.times, present);
+  const periods = ownPeriods(times, dataset.period);
+  const knownAt = dataset.knownAt
+    ? pick(dataset.knownAt, present)
+    : times.map((time, i) => {
+        const end = periodEnd(time, periods[i]) - Math.min(0, dataset.utcOffsets[0]);
+        return end + lagAfter(dataset, end, periods[i], lag);
+      });
+  const order = range(0, times.length);
+  if (knownAt.some((time, i) => time < knownAt[i - 1])) order.sort((a, b) => knownAt[a] - knownAt[b] || a - b);
+  return {
+    periods: pick(periods, order),
+    times: pick(times, order),
+    knownAt: pick(knownAt, order),
+    values: pick(pick(all, present), order),
+  };
+}
+
+/**
+ * A value that stands apart from both its neighbours describes that longer stretch: a monthly column in a daily file,
+ * or the weekly years of a file that later turns daily.
+ */
+function ownPeriods(times: Float64Array, shortest: number): Float64Array {
+  const step = (i: number): number => (i >= 1 && i < times.length ? times[i] - times[i - 1] : Infinity);
+  return times.map((_, i) => {
+    const apart = Math.min(step(i), step(i + 1 < times.length ? i + 1 : i - 1));
+    return apart > shortest && apart < Infinity ? Math.max(shortest, nominal(apart)) : shortest;
+  });
 }
 
 /** How long a value stands in for the present: over closed markets and a late release, but not once a series stops. */
@@ -42,23 +60,22 @@ export function shelfLife(period: number): number {
 }
 
 /** For each decision time, the latest known version of the latest known period; NaN if there is none, or it is stale. */
-export function asOf({ period, times, knownAt, values }: Series, decisions: Float64Array): Float64Array {
+export function asOf({ periods, times, knownAt, values }: Series, decisions: Float64Array): Float64Array {
   const seen = new Float64Array(decisions.length).fill(NaN);
-  const life = shelfLife(period);
   let next = 0;
   let latest = -1;
   for (let row = 0; row < decisions.length; row++) {
     for (; next < times.length && knownAt[next] <= decisions[row]; next++) {
       if (latest < 0 || times[next] >= times[latest]) latest = next;
     }
-    if (latest >= 0 && decisions[row] - knownAt[latest] <= life) seen[row] = values[latest];
+    if (latest >= 0 && decisions[row] - knownAt[latest] <= shelfLife(periods[latest])) seen[row] = values[latest];
   }
   return seen;
 }
 
 /** In words: when a row counts as known and, for daily rows and bars, which close first uses it. */
 export function describeLag(dataset: Dataset, bar: number, lag?: number): string {
-  if (dataset.knownAt) return 'known when its known_at column says';
+  if (dataset.knownAt) return 'known when its own column of release times says';
   // A midweek row stands for all.
   const delay = lagAfter(dataset, 0, dataset.period, lag);
   const when = delay === 0 ? 'as' : `${formatDuration(Math.abs(delay))} ${delay < 0 ? 'before' : 'after'}`;

@@ -7,7 +7,6 @@ const TICKERS = new Map(
   Object.entries({
     BITCOIN: 'BTC',
     XBT: 'BTC',
-    XXBTZ: 'BTC',
     ETHEREUM: 'ETH',
     BINANCECOIN: 'BNB',
     SOLANA: 'SOL',
@@ -21,12 +20,15 @@ const TICKERS = new Map(
   }),
 );
 const KNOWN = new Set(TICKERS.values());
-const PAIR = /^([A-Z0-9]{2,}?)[-_/ ]?(USDT|USDC|USD|EUR|GBP)(?![A-Z])/;
+const QUOTE = '(?:USDT|USDC|USD|EUR|GBP|PERP)';
+const PAIR = new RegExp(`^([A-Z0-9]{2,}?)(?:[-_/ ]|${QUOTE})`);
+// A known coin is found also amid Kraken's and Bitfinex's extra letters, and before a quote such as BUSD or FDUSD.
+const KNOWN_PAIR = new RegExp(`^[TX]?(${[...KNOWN, 'XBT'].join('|')})(?:Z|B|T|FD)?(?:${QUOTE}|JPY|KRW|TRY|BTC|ETH)`);
 
 /** One ticker for all spellings: `btc`, `Bitcoin`, `XBTUSD` and `BINANCE:BTC/USDT` are all BTC. */
 export function tickerOf(symbol: string): string {
   const upper = symbol.trim().toUpperCase().replace(/^.*:/, '');
-  const base = PAIR.exec(upper)?.[1] ?? upper;
+  const base = (KNOWN_PAIR.exec(upper) ?? PAIR.exec(upper))?.[1] ?? upper;
   return TICKERS.get(base) ?? base;
 }
 

@@ -1,4 +1,4 @@
-import { DAY, formatDuration } from '../core/time.ts';
+import { DAY, formatDuration, parseDuration } from '../core/time.ts';
 
 /** Calendar periods differ in length, so each is known by a nominal one. */
 const CALENDAR = [
@@ -7,6 +7,8 @@ const CALENDAR = [
   { name: 'year', months: 12, days: 365, slack: 4 },
 ];
 
+const USUAL = '1m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d 1w'.split(' ').map(parseDuration);
+
 /** How long each row lasts: the median step between sorted times. A day if there is only one. */
 export function periodOf(times: Float64Array): number {
   const steps = times
@@ -14,11 +16,13 @@ export function periodOf(times: Float64Array): number {
     .map((time, i) => time - times[i])
     .filter((step) => step > 0)
     .sort();
-  const median = steps[(steps.length - 1) >> 1] ?? DAY;
-  const calendar = CALENDAR.find(({ days, slack }) => Math.abs(median / DAY - days) <= slack);
-  if (calendar) return calendar.days * DAY;
-  // Stamps jitter, and local days are an hour off twice a year.
-  return Math.abs(median - DAY) <= DAY / 24 ? DAY : median;
+  return nominal(steps[(steps.length - 1) >> 1] ?? DAY);
+}
+
+/** The period that a step stands for. Stamps jitter, months differ, and local days are an hour off twice a year. */
+export function nominal(step: number): number {
+  const calendar = CALENDAR.find(({ days, slack }) => Math.abs(step / DAY - days) <= slack);
+  return calendar ? calendar.days * DAY : (USUAL.find((period) => Math.abs(step - period) <= period / 20) ?? step);
 }
 
 export function isCalendarPeriod(period: number): boolean {

@@ -17,6 +17,6 @@ export function clarkWest({ rows, outcomes, baseline, horizon }: Scorecard, pred
     (value, i) => 2 * (outcomes[i] - baseline.values[i]) * (value - baseline.values[i]),
   );
   const gain = mean(terms);
-  if (Math.abs(gain) < 1e-12) return 1;
+  if (Math.abs(gain) < 1e-12 * mean(baseline.losses)) return 1;
   return normalCdf(-gain / neweyWestError(terms, lagsFor(terms.length, horizon)), 0, 1);
 }

@@ -10,12 +10,18 @@ export interface Scorecard {
   /** Which predictions have a known outcome. The other arrays follow this one. */
   readonly rows: Int32Array;
   readonly times: Float64Array;
+  /** The price when each call was made. */
+  readonly close: Float64Array;
   readonly outcomes: Float64Array;
   readonly baseline: { readonly name: string; readonly values: Float64Array; readonly losses: Float64Array };
 }
 
-/** `labels` and each baseline's predictions are for the same rows. */
-export function scorecardOf(labels: Omit<Labels, 'knownAt'>, baselines: ReadonlyMap<string, Predictions>): Scorecard {
+/** `labels`, `close` and each baseline's predictions are for the same rows. */
+export function scorecardOf(
+  labels: Omit<Labels, 'knownAt'>,
+  close: Float64Array,
+  baselines: ReadonlyMap<string, Predictions>,
+): Scorecard {
   const { kind, horizon } = labels;
   const rows = range(0, labels.values.length).filter((row) => !Number.isNaN(labels.values[row]));
   const outcomes = pick(labels.values, rows);
@@ -29,14 +35,16 @@ export function scorecardOf(labels: Omit<Labels, 'knownAt'>, baselines: Readonly
     horizon,
     rows,
     times: pick(times, rows),
+    close: pick(close, rows),
     outcomes,
     baseline: minBy(scored, ({ losses }) => mean(losses)),
   };
 }
 
-/** On each date, the baseline's loss less the forecast's. Above zero, the forecast did better. */
+/** On each date, the baseline's loss less the forecast's, as a share of the baseline's mean. Their mean is the skill. */
 export function gainsOver({ kind, rows, outcomes, baseline }: Scorecard, values: Float64Array): Float64Array {
   const gains = lossesOf(kind, outcomes, pick(values, rows));
-  for (let i = 0; i < gains.length; i++) gains[i] = baseline.losses[i] - gains[i];
+  const unit = mean(baseline.losses) || 1;
+  for (let i = 0; i < gains.length; i++) gains[i] = (baseline.losses[i] - gains[i]) / unit;
   return gains;
 }

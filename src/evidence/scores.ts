@@ -3,6 +3,7 @@ import { pick } from '../core/arrays.ts';
 import { formatTime } from '../core/time.ts';
 import { lossesOf } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
+import type { PriceScores } from './prices.ts';
 import type { Scorecard } from './scorecard.ts';
 
 /** Counts of calls by what was called and what happened. */
@@ -36,12 +37,14 @@ export interface Scores extends Performance {
   readonly pValue: number;
   /** The smallest lead in accuracy over the baseline that the test would find about four times in five. */
   readonly detectableEdge: number;
+  /** For the price target only. */
+  readonly price?: PriceScores;
 }
 
 export function performanceOf(card: Scorecard, predictions: Float64Array): Performance {
   const { kind, times, outcomes, baseline } = card;
   const values = pick(predictions, card.rows);
-  const confusion = confusionOf(outcomes, values);
+  const confusion = confusionOf(card, values);
   const n = values.length;
   const rises = confusion.trueUp + confusion.falseDown;
   const loss = mean(lossesOf(kind, outcomes, values));
@@ -54,18 +57,18 @@ export function performanceOf(card: Scorecard, predictions: Float64Array): Perfo
     baseRate: Math.max(rises, n - rises) / n,
     loss,
     baseline: baseline.name,
-    baselineAccuracy: accuracyOf(confusionOf(outcomes, baseline.values)),
+    baselineAccuracy: accuracyOf(confusionOf(card, baseline.values)),
     baselineLoss,
-    skill: 1 - loss / baselineLoss,
+    skill: baselineLoss > 0 ? 1 - loss / baselineLoss : 0,
     confusion,
   };
 }
 
-function confusionOf(outcomes: Float64Array, values: Float64Array): Confusion {
+function confusionOf({ kind, outcomes }: Scorecard, values: Float64Array): Confusion {
   const confusion = { trueUp: 0, falseUp: 0, trueDown: 0, falseDown: 0 };
   for (let i = 0; i < values.length; i++) {
-    const rose = outcomes[i] === 1;
-    confusion[callsUp(values[i]) ? (rose ? 'trueUp' : 'falseUp') : rose ? 'falseDown' : 'trueDown']++;
+    const rose = outcomes[i] > 0;
+    confusion[callsUp(kind, values[i]) ? (rose ? 'trueUp' : 'falseUp') : rose ? 'falseDown' : 'trueDown']++;
   }
   return confusion;
 }

@@ -31,8 +31,29 @@ export function summaryOf(judged: Case): Summary {
   return { headline: headline(judged), evidence: evidence(judged), costs: costs(judged) };
 }
 
-export function baselineName({ baseline }: Scores): string {
-  return baseline === 'majority' ? 'the majority class' : baseline === 'last-move' ? 'the last move' : 'a coin flip';
+const BASELINE_NAMES: Record<string, string> = {
+  majority: 'the majority class',
+  'last-move': 'the last move',
+  'coin-flip': 'a coin flip',
+  martingale: 'the last price',
+  drift: 'the mean return',
+};
+
+export const baselineName = ({ baseline }: Scores): string => BASELINE_NAMES[baseline];
+
+function performance(scores: Scores): string {
+  const { price, n, accuracy, baseRate, baselineAccuracy } = scores;
+  if (price) {
+    return (
+      `Its ${count(n, 'forecast')} were off by ${percent(price.model.mape, 2)} on average, against ` +
+      `${percent(price.martingale.mape, 2)} for the last price${price.model.mape < price.martingale.mape ? '' : ', so it is no better than the last price'}. ` +
+      `The best baseline was ${baselineName(scores)}.`
+    );
+  }
+  return (
+    `It was right on ${percent(accuracy)} of ${count(n, 'call')}, against a base rate of ${percent(baseRate)} and ` +
+    `${percent(baselineAccuracy)} for the best baseline, ${baselineName(scores)}.`
+  );
 }
 
 function headline({ verdict, basis, subject }: Case): string {
@@ -54,14 +75,12 @@ function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
         : '';
   const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
   const figures =
-    `It was right on ${percent(scores.accuracy)} of ${count(scores.n, 'call')}, against a base rate of ` +
-    `${percent(scores.baseRate)} and ${percent(scores.baselineAccuracy)} for the best baseline, ` +
-    `${baselineName(scores)}. Its loss was ${loss} that baseline's (p ${scores.pValue < 0.001 ? '' : '= '}` +
+    `${performance(scores)} Its loss was ${loss} that baseline's (p ${scores.pValue < 0.001 ? '' : '= '}` +
     `${pValue(scores.pValue)}${corrected}; an edge needs p < ${LEVELS[basis]}` +
     `${basis === 'holdout' ? ' and a lower loss' : ''}).`;
   if (verdict === 'no-edge') {
     const points = count(Math.max(1, Math.round(100 * scores.detectableEdge)), 'point');
-    return `${figures} This much data would usually show a lead of ${points} of accuracy; a smaller one may go unseen.`;
+    return `${figures} This much data would usually show a lead of ${points} in calling the direction; a smaller one may go unseen.`;
   }
   if (scores.n < callsNeeded(horizon))
     return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;

@@ -2,7 +2,7 @@ import { DAY } from '../core/time.ts';
 import type { Random } from '../stats/random.ts';
 
 const RESAMPLES = 4999;
-/** Gains this small are rounding between equal forecasts. */
+/** Gains this small, as shares of the baseline's loss, are rounding between equal forecasts. */
 const NEGLIGIBLE = 1e-12;
 
 /** The mean block of the bootstrap, in bars: 10 days at a horizon of one day and 28 at seven, but at most a tenth of `n`. */

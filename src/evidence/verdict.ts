@@ -1,5 +1,6 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import { clarkWest } from './clark-west.ts';
+import { priceScores } from './prices.ts';
 import type { Scorecard } from './scorecard.ts';
 import { type Performance, performanceOf, type Scores } from './scores.ts';
 import type { SuperiorAbility } from './spa.ts';
@@ -11,8 +12,8 @@ export type Basis = 'validation' | 'holdout';
 export const LEVELS: Record<Basis, number> = { validation: 0.05, holdout: 0.025 };
 
 /** The fewest calls, and the fewest that do not overlap, on which the tests can be trusted. */
-export const FEWEST_CALLS = 100;
-export const FEWEST_SEPARATE_CALLS = 50;
+const FEWEST_CALLS = 100;
+const FEWEST_SEPARATE_CALLS = 30;
 const POWER = 0.8;
 /**
  * A model has to learn a rule before a test can see it. This is how much of a planted rule's lead reaches each test,
@@ -29,9 +30,14 @@ export function callsNeeded(horizon: number): number {
 /** The standard error of a coin's hit rate, with calls that overlap counted as one. */
 export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.sqrt(n / horizon);
 
-function withTest(basis: Basis, performance: Performance, horizon: number, pValue: number, critical: number): Scores {
-  const margin = ((critical + normalQuantile(POWER, 0, 1)) * hitRateError(performance.n, horizon)) / EFFICIENCY[basis];
-  return { ...performance, pValue: Math.min(1, pValue), detectableEdge: Math.min(0.5, margin) };
+function withTest(basis: Basis, card: Scorecard, winner: Float64Array, pValue: number, critical: number): Scores {
+  const margin = (critical + normalQuantile(POWER, 0, 1)) * hitRateError(card.rows.length, card.horizon);
+  return {
+    ...performanceOf(card, winner),
+    pValue: Math.min(1, pValue),
+    detectableEdge: Math.min(0.5, margin / EFFICIENCY[basis]),
+    ...(card.kind === 'return' && { price: priceScores(card, winner) }),
+  };
 }
 
 /**
@@ -48,13 +54,13 @@ export function validationScores(
   const level = LEVELS.validation / families;
   // Even a single try has to clear this.
   const critical = Math.max(test.critical(level), normalQuantile(1 - level, 0, 1));
-  return withTest('validation', performanceOf(card, winner), card.horizon, families * test.pValue(statistic), critical);
+  return withTest('validation', card, winner, families * test.pValue(statistic), critical);
 }
 
 /** `looks` counts this opening and all that came before it (Bonferroni). */
 export function holdoutScores(card: Scorecard, winner: Float64Array, looks: number): Scores {
   const critical = normalQuantile(1 - LEVELS.holdout / looks, 0, 1);
-  return withTest('holdout', performanceOf(card, winner), card.horizon, looks * clarkWest(card, winner), critical);
+  return withTest('holdout', card, winner, looks * clarkWest(card, winner), critical);
 }
 
 export function isTooGood({ accuracy, baseRate, n }: Performance, horizon: number): boolean {

@@ -17,3 +17,15 @@ export const columns: FeatureSet = (shape) =>
       [`${name}.change`, standardised((now) => move(now.columns[i]))],
     ];
   });
+
+/** The close and every column as they are, for studies that difference or smooth them in the fold. A gap holds. */
+export const levels: FeatureSet = (shape) => {
+  const held = (i: number): Indicator => {
+    let last = NaN;
+    return (now) => {
+      if (!Number.isNaN(now.columns[i])) last = now.columns[i];
+      return last;
+    };
+  };
+  return [['close', ({ close }) => close], ...shape.columns.map((name, i) => [name, held(i)] as const)];
+};

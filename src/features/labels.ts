@@ -11,6 +11,8 @@ interface TargetDefinition {
 export const TARGETS = {
   // An unchanged close is not up.
   direction: { kind: 'probability', outcome: (close, from, to) => Number(close[to] > close[from]) },
+  // Modelled as a return, which unlike a price looks the same from year to year.
+  price: { kind: 'return', outcome: (close, from, to) => close[to] / close[from] - 1 },
 } as const satisfies Record<string, TargetDefinition>;
 
 export interface Target {

@@ -1,20 +1,22 @@
 import { range } from '../core/arrays.ts';
 import type { Panel } from '../data/panel.ts';
 import { calendar } from './calendar.ts';
-import { columns } from './columns.ts';
+import { columns, levels } from './columns.ts';
 import type { FeatureSet } from './feature.ts';
 import { indicators } from './indicators.ts';
 import { returns } from './returns.ts';
 import type { Rows } from './rows.ts';
 import { volatility } from './volatility.ts';
 
-export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns } satisfies Record<string, FeatureSet>;
-export type FeatureSetName = keyof typeof FEATURE_SETS;
+export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns, levels } satisfies Record<
+  string,
+  FeatureSet
+>;
 
 /** Plays the panel to the features, one bar at a time. A missing value becomes 0, the trailing mean of a z-score. */
-export function featureRows(panel: Panel, sets: readonly FeatureSetName[]): Rows {
+export function featureRows(panel: Panel, sets: readonly FeatureSet[]): Rows {
   const shape = { bar: panel.bar, columns: panel.columns.map(({ name }) => name) };
-  const features = sets.flatMap((name) => FEATURE_SETS[name](shape));
+  const features = sets.flatMap((set) => set(shape));
   const steps = features.map(([, indicator]) => indicator);
   const values = new Float32Array(panel.times.length * steps.length);
   const latest = new Float64Array(panel.columns.length);

@@ -1,4 +1,3 @@
-import { range } from '../core/arrays.ts';
 import type { Checkpoint } from '../core/errors.ts';
 import { real, whole } from '../core/space.ts';
 import type { Kind } from '../core/types.ts';
@@ -63,25 +62,13 @@ export function boost(
       slopes[2 * i] = loss.gradient(outcomes.values[i], prediction);
       slopes[2 * i + 1] = loss.curvature(outcomes.values[i], prediction);
     }
-    const tree = grower.grow(
-      sample(count, params.rowShare, random),
-      sample(width, params.featureShare, random),
-      slopes,
-    );
-    for (let i = 0; i < count; i++) scores[i] += params.rate * leafValue(tree, rows.values, rows.at[i] * width);
+    const order = random.sample(count, params.rowShare);
+    const tree = grower.grow(order, random.sample(width, params.featureShare), slopes);
+    if (params.rowShare === 1) grower.addLeaves(tree, order, scores, params.rate);
+    else for (let i = 0; i < count; i++) scores[i] += params.rate * leafValue(tree, rows.values, rows.at[i] * width);
     trees.push(tree);
   }
   return { kind: outcomes.kind, start, rate: params.rate, trees };
-}
-
-/** A share of the indices below `count`, at least one, in order (Knuth's selection sampling). */
-function sample(count: number, share: number, random: Random): Int32Array {
-  if (share === 1) return range(0, count);
-  const chosen = new Int32Array(Math.max(1, Math.round(share * count)));
-  for (let i = 0, taken = 0; taken < chosen.length; i++) {
-    if (random.uniform() * (count - i) < chosen.length - taken) chosen[taken++] = i;
-  }
-  return chosen;
 }
 
 /** Gradient-boosted trees. The default space is small and heavily shrunk, as noisy targets need. */

@@ -1,5 +1,6 @@
 import { whole } from '../core/space.ts';
-import { conv1d, dense, meanOverTime, type Network } from '../nn/layers.ts';
+import { conv1d, dense, meanOverTime } from '../nn/layers.ts';
+import type { Network } from '../nn/network.ts';
 import { relu } from '../nn/ops.ts';
 import type { Model } from './model.ts';
 import { NETWORK_SPACE, type NetworkParams, type NetworkState, networkModel } from './network.ts';
@@ -11,11 +12,12 @@ type CnnParams = NetworkParams & Architecture;
 export function cnnNetwork({ lookback, filters1, filters2, kernel, units }: Architecture, features: number): Network {
   return {
     key: ['cnn', lookback, features, filters1, filters2, kernel, units].join(' '),
-    example: [lookback, features],
-    forward(scope, batch) {
-      const first = relu(conv1d(scope, batch, filters1, kernel));
+    steps: lookback,
+    features,
+    forward(scope, sequence) {
+      const first = relu(conv1d(scope, sequence, filters1, kernel));
       const second = relu(conv1d(scope, first, filters2, kernel));
-      const hidden = relu(dense(scope, meanOverTime(second), units));
+      const hidden = relu(dense(scope, meanOverTime(scope, second), units));
       return dense(scope, scope.dropout(hidden), 1);
     },
   };

@@ -1,10 +1,12 @@
 import type { Checkpoint } from '../core/errors.ts';
+import { Memo } from '../core/memo.ts';
 import { oneOf, real } from '../core/space.ts';
 import type { Kind } from '../core/types.ts';
 import { columnOf, type Outcomes, type Rows } from '../features/rows.ts';
 import { LOSSES, lossesOf } from '../stats/loss.ts';
-import { dot, mean, sampleDeviation } from '../stats/moments.ts';
+import { dot, mean } from '../stats/moments.ts';
 import type { Model } from './model.ts';
+import { type Scale, scalesOf } from './scaling.ts';
 
 export interface State {
   readonly kind: Kind;
@@ -16,23 +18,21 @@ export interface State {
 const MAX_NEWTON_STEPS = 50;
 const TOLERANCE = 1e-8;
 
+const designs = new Memo<Rows, { scales: Scale[]; design: Float64Array[] }>();
+
 /** A shrunk intercept is penalised like a weight, which pays where the past base rate is mostly noise. */
 type LinearParams = { penalty: number; intercept: 'free' | 'shrunk' };
 
 /** Minimises the mean loss plus `penalty / 2` times the squared weights of standardised features. */
 export const linear: Model<LinearParams, State> = {
-  space: { penalty: real([0.01, 0.1, 0.3, 1, 3], 1e-8, 1e6), intercept: oneOf('free', 'shrunk') },
+  space: { penalty: real([0.01, 0.1, 0.3, 1, 3], 1e-8, 1e6), intercept: oneOf(['free', 'shrunk']) },
 
   async fit(rows, outcomes, attempts, checkpoint) {
-    const raw = rows.names.map((_, feature) => columnOf(rows, feature));
-    const centres = raw.map(mean);
-    const scales = raw.map((column) => sampleDeviation(column) || 1);
-    const design = raw.map((column, j) => column.map((value) => (value - centres[j]) / scales[j]));
-    design.push(new Float64Array(rows.at.length).fill(1));
+    const { scales, design } = designs.get(rows, 'standardised', () => designOf(rows));
     return attempts.map(({ params }) => {
       const solution = newton(design, outcomes, params, checkpoint);
-      const weights = scales.map((scale, j) => solution[j] / scale);
-      const intercept = weights.reduce((rest, weight, j) => rest - weight * centres[j], solution[weights.length]);
+      const weights = scales.map(({ spread }, j) => solution[j] / spread);
+      const intercept = weights.reduce((rest, weight, j) => rest - weight * scales[j].centre, solution[weights.length]);
       return { kind: outcomes.kind, intercept, weights };
     });
   },
@@ -45,6 +45,13 @@ export const linear: Model<LinearParams, State> = {
     );
   },
 };
+
+/** The standardised features, and a column of ones. */
+function designOf(rows: Rows): { scales: Scale[]; design: Float64Array[] } {
+  const scales = scalesOf(rows);
+  const columns = scales.map(({ centre, spread }, j) => columnOf(rows, j).map((value) => (value - centre) / spread));
+  return { scales, design: [...columns, new Float64Array(rows.at.length).fill(1)] };
+}
 
 /** Newton's method without forming the Hessian. The last column is the intercept's. */
 function newton(

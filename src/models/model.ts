@@ -13,6 +13,8 @@ export interface Attempt<P extends Params = Params> {
 /** A forecaster. Whatever learns, learns inside `fit`; `predict` gets no outcomes. State is plain data. */
 export interface Model<P extends Params = Params, State = unknown> {
   readonly space: Space<P>;
+  /** Attempts with equal keys share work, and are fitted together, up to this many at once. */
+  readonly pack?: { key(params: P): string; size(params: P): number };
   /** One state per attempt. They come as a list so that they can share work. */
   fit(rows: Rows, outcomes: Outcomes, attempts: readonly Attempt<P>[], checkpoint: Checkpoint): Promise<State[]>;
   /** One prediction for each of `rows.at`, from that bar and earlier ones. */

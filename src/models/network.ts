@@ -1,11 +1,13 @@
-// What all networks share: windows of past bars as examples, and a held-back slice of the training rows to stop on.
-import { indexFrom } from '../core/arrays.ts';
+// What all networks share: standardised windows of past bars, and a held-back slice of the training rows to stop on.
+import { groupBy, indexFrom } from '../core/arrays.ts';
 import { real, type Space, whole } from '../core/space.ts';
 import type { Kind, Params } from '../core/types.ts';
-import type { Outcomes, Rows } from '../features/rows.ts';
-import type { Network } from '../nn/layers.ts';
-import { type Examples, type LabelledExamples, predict, type Trained, train } from '../nn/train.ts';
-import type { Model } from './model.ts';
+import type { Rows } from '../features/rows.ts';
+import { type Examples, type LabelledExamples, predict } from '../nn/examples.ts';
+import type { Network } from '../nn/network.ts';
+import { packSize, type Trained, train } from '../nn/train.ts';
+import type { Attempt, Model } from './model.ts';
+import { type Scale, scaleOf, scalesOf } from './scaling.ts';
 
 export type NetworkParams = {
   /** How many bars an example holds, the latest included. */
@@ -18,76 +20,93 @@ export type NetworkParams = {
 };
 
 export const NETWORK_SPACE: Space<NetworkParams> = {
-  lookback: whole([5, 10, 20, 40], 1, 1000),
+  lookback: whole([5, 10, 20, 40], 1, 500),
   rate: real([0.0005, 0.001], 1e-7, 1),
   dropout: real([0.3, 0.5], 0, 0.95),
   batch: whole([32, 64], 1, 4096),
   epochs: whole([50], 1, 10_000),
-  patience: whole([5], 1, 10_000),
+  patience: whole([5], 0, 10_000),
 };
 
 export interface NetworkState<P> extends Trained {
   readonly kind: Kind;
   readonly params: P;
+  readonly inputs: readonly Scale[];
+  readonly output: Scale;
 }
 
 /** The share of the training rows, the latest, that decides when to stop. */
 const STOPPING_SHARE = 0.2;
+/** Packs are planned before the features are selected, so for this many. */
+const TYPICAL_FEATURES = 20;
 
 export function networkModel<P extends NetworkParams & Params>(
   space: Space<P>,
   describe: (params: P, features: number) => Network,
 ): Model<P, NetworkState<P>> {
+  const packKey = (params: P): string => `${describe(params, 0).key} ${params.batch} ${params.patience > 0}`;
   return {
     space,
+    pack: { key: packKey, size: (params) => packSize(describe(params, TYPICAL_FEATURES)) },
 
-    async fit(rows, outcomes, attempts, checkpoint) {
-      const { kind, horizon } = outcomes;
-      const cut = Math.floor(rows.at.length * (1 - STOPPING_SHARE));
-      // No outcome that is trained on may reach into the stopping rows.
-      const end = indexFrom(rows.at, rows.at[cut] - horizon + 1);
-      if (end === 0) throw new Error('Too few training rows to hold some back for early stopping.');
-      const states: NetworkState<P>[] = [];
-      for (const { params, random } of attempts) {
-        const training = labelledWindows(rows, outcomes, params.lookback, 0, end);
-        const stopping = labelledWindows(rows, outcomes, params.lookback, cut, rows.at.length);
-        const network = describe(params, rows.names.length);
-        states.push({
-          kind,
-          params,
-          ...(await train(network, training, stopping, { ...params, kind }, random, checkpoint)),
+    async fit(rows, { kind, horizon, values }, attempts, checkpoint) {
+      const inputs = scalesOf(rows);
+      const output = kind === 'probability' ? { centre: 0, spread: 1 } : scaleOf(values);
+      const outcomes = values.map((value) => (value - output.centre) / output.spread);
+      const states = new Map<Attempt<P>, NetworkState<P>>();
+      for (const group of groupBy(attempts, ({ params }) => packKey(params))) {
+        const [{ params }] = group;
+        const { table, starts } = windows(rows, inputs, params.lookback);
+        const part = (from: number, to?: number): LabelledExamples => ({
+          table,
+          starts: starts.subarray(from, to),
+          outcomes: outcomes.subarray(from, to),
         });
+        const [end, cut] = params.patience > 0 ? stoppingSplit(rows.at, horizon) : [starts.length, starts.length];
+        const task = {
+          network: describe(params, inputs.length),
+          kind,
+          batch: params.batch,
+          training: part(0, end),
+          stopping: part(cut),
+        };
+        const trained = await train(
+          task,
+          group.map((attempt) => ({ ...attempt.params, random: attempt.random })),
+          checkpoint,
+        );
+        for (const [i, attempt] of group.entries())
+          states.set(attempt, { kind, params: attempt.params, inputs, output, ...trained[i] });
       }
-      return states;
+      return attempts.map((attempt) => states.get(attempt) as NetworkState<P>);
     },
 
-    predict({ kind, params, weights }, rows) {
-      return predict(describe(params, rows.names.length), weights, windows(rows, params.lookback), kind);
-    },
-  };
-}
-
-/** Each row with the bars before it. Where the history is too short, zeros stand in, so that no row is lost. */
-function windows({ names, values, at }: Rows, lookback: number): Examples {
-  const size = lookback * names.length;
-  return {
-    count: at.length,
-    write(example, batch, offset) {
-      const end = (at[example] + 1) * names.length;
-      const missing = Math.max(0, size - end);
-      if (missing > 0) batch.fill(0, offset, offset + missing);
-      batch.set(values.subarray(end - size + missing, end), offset + missing);
+    async predict({ kind, params, inputs, output, weights }, rows) {
+      const predictions = await predict(
+        describe(params, inputs.length),
+        weights,
+        windows(rows, inputs, params.lookback),
+        kind,
+      );
+      return predictions.map((value) => output.centre + output.spread * value);
     },
   };
 }
 
-function labelledWindows(
-  rows: Rows,
-  outcomes: Outcomes,
-  lookback: number,
-  start: number,
-  end: number,
-): LabelledExamples {
-  const examples = windows({ ...rows, at: rows.at.subarray(start, end) }, lookback);
-  return { ...examples, outcomes: outcomes.values.subarray(start, end) };
+/** Where training ends and stopping starts. No outcome that is trained on may reach into the stopping rows. */
+function stoppingSplit(at: Int32Array, horizon: number): [number, number] {
+  const cut = Math.floor(at.length * (1 - STOPPING_SHARE));
+  const end = indexFrom(at, at[cut] - horizon + 1);
+  if (end === 0) throw new Error('Too few training rows to hold some back for early stopping.');
+  return [end, cut];
+}
+
+/** Each row with the bars before it. Where the history is too short, the mean stands in, so that no row is lost. */
+function windows({ values, at }: Rows, scales: readonly Scale[], lookback: number): Examples {
+  const offset = (at[0] + 1 - lookback) * scales.length;
+  const table = new Float32Array(values.length - offset);
+  for (let i = Math.max(0, offset); i < values.length; ) {
+    for (const { centre, spread } of scales) table[i - offset] = (values[i++] - centre) / spread;
+  }
+  return { table, starts: at.map((bar) => bar - at[0]) };
 }

@@ -1,35 +1,27 @@
+// Adam (Kingma and Ba, 2015), with PyTorch's defaults. Both moments are kept as decaying sums, and all constant
+// factors go into two numbers per step, which leaves the fewest passes over the weights.
+import { add, div, mul, scale, sqrt, sub } from './ops.ts';
+import type { Tensor } from './tensor.ts';
+
 const BETA1 = 0.9;
 const BETA2 = 0.999;
 const EPSILON = 1e-8;
 
-/** Adam (Kingma and Ba, 2015), with PyTorch's defaults. */
-export class Adam {
-  readonly #rate: number;
-  readonly #mean: Float32Array;
-  readonly #square: Float32Array;
-  #steps = 0;
+/** The step size and epsilon of a step, counted from 1. */
+export function adamFactors(rate: number, step: number): [number, number] {
+  const correction = Math.sqrt((1 - BETA2 ** step) / (1 - BETA2));
+  return [(rate * correction * (1 - BETA1)) / (1 - BETA1 ** step), EPSILON * correction];
+}
 
-  constructor(size: number, rate: number) {
-    this.#rate = rate;
-    this.#mean = new Float32Array(size);
-    this.#square = new Float32Array(size);
-  }
-
-  /** Updates `weights` in place. */
-  step(weights: Float32Array, gradient: Float32Array): void {
-    this.#steps++;
-    const correction = Math.sqrt(1 - BETA2 ** this.#steps);
-    const stepSize = (this.#rate * correction) / (1 - BETA1 ** this.#steps);
-    const epsilon = EPSILON * correction;
-    const means = this.#mean;
-    const squares = this.#square;
-    for (let i = 0; i < weights.length; i++) {
-      const slope = gradient[i];
-      const mean = BETA1 * means[i] + (1 - BETA1) * slope;
-      const square = BETA2 * squares[i] + (1 - BETA2) * slope * slope;
-      means[i] = mean;
-      squares[i] = square;
-      weights[i] -= (stepSize * mean) / (Math.sqrt(square) + epsilon);
-    }
-  }
+/** `states` holds all the weights, then their sums of gradients, then their sums of squares. Returns the next ones. */
+export function adamStep(
+  states: readonly Tensor[],
+  slopes: readonly Tensor[],
+  stepSize: Tensor,
+  epsilon: Tensor,
+): Tensor[] {
+  const sums = slopes.map((slope, i) => add(scale(states[slopes.length + i], BETA1), slope));
+  const squares = slopes.map((slope, i) => add(scale(states[2 * slopes.length + i], BETA2), mul(slope, slope)));
+  const weights = slopes.map((_, i) => sub(states[i], mul(div(sums[i], add(sqrt(squares[i]), epsilon)), stepSize)));
+  return [...weights, ...sums, ...squares];
 }

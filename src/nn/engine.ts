@@ -5,6 +5,9 @@ import { InputError } from '../core/errors.ts';
 /** Which build of ONNX Runtime does the arithmetic. */
 export type Engine = 'native' | 'wasm';
 
+export const DEVICES = ['cpu', 'webgpu'] as const;
+export type Device = (typeof DEVICES)[number];
+
 const PACKAGES: Record<Engine, string> = { native: 'onnxruntime-node', wasm: 'onnxruntime-web' };
 const require = createRequire(import.meta.url);
 

@@ -1,5 +1,5 @@
 import protobuf from 'protobufjs';
-import { inOrder, type Tensor } from './tensor.ts';
+import { type Graph, inOrder, type Tensor } from './tensor.ts';
 
 // The fields of ONNX's wire format that our graphs use, by their numbers in the standard.
 const SCHEMA = `
@@ -10,8 +10,14 @@ const SCHEMA = `
     repeated Node nodes = 1; optional string name = 2; repeated Constant constants = 5;
     repeated Value inputs = 11; repeated Value outputs = 12;
   }
-  message Node { repeated string inputs = 1; repeated string outputs = 2; optional string op = 4; repeated Attribute attributes = 5; }
-  message Attribute { optional string name = 1; optional int64 int = 3; repeated int64 ints = 8; optional int32 type = 20; }
+  message Node {
+    repeated string inputs = 1; repeated string outputs = 2; optional string op = 4;
+    repeated Attribute attributes = 5; optional string domain = 7;
+  }
+  message Attribute {
+    optional string name = 1; optional int64 int = 3; optional Graph graph = 6;
+    repeated int64 ints = 8; optional int32 type = 20;
+  }
   message Constant { repeated int64 shape = 1; optional int32 type = 2; optional string name = 8; optional bytes data = 9; }
   message Value { optional string name = 1; optional Type type = 2; }
   message Type { optional TensorType tensor = 1; }
@@ -21,48 +27,65 @@ const SCHEMA = `
 `;
 const Model = protobuf.parse(SCHEMA).root.lookupType('Model');
 
+const RUNTIME_DOMAIN = 'com.microsoft';
+const OPSETS = [
+  { domain: '', version: 17 },
+  { domain: RUNTIME_DOMAIN, version: 1 },
+];
 const FLOAT32 = 1;
 const INT64 = 7;
-const ATTRIBUTE_INT = 2;
-const ATTRIBUTE_INTS = 7;
+const ATTRIBUTE = { int: 2, graph: 5, ints: 7 };
 
-export const inputName = (position: number): string => `in${position}`;
-export const outputName = (position: number): string => `out${position}`;
+export interface EncodedModel {
+  readonly bytes: Uint8Array;
+  readonly inputNames: readonly string[];
+  readonly outputNames: readonly string[];
+}
 
-/** The ONNX model that computes `outputs` from `inputs`. */
-export function encodeModel(inputs: readonly Tensor[], outputs: readonly Tensor[]): Uint8Array {
-  const results = outputs.map((tensor): Tensor => ({ op: 'Identity', shape: tensor.shape, inputs: [tensor] }));
-  const order = inOrder(results);
-  const names = new Map([
-    ...order.map((tensor, position) => [tensor, `t${position}`] as const),
-    ...inputs.map((tensor, position) => [tensor, inputName(position)] as const),
-    ...results.map((tensor, position) => [tensor, outputName(position)] as const),
-  ]);
+export function encodeModel(graph: Graph): EncodedModel {
+  const names = new Map<Tensor, string>();
+  const nameOf = (tensor: Tensor): string => {
+    if (tensor.part !== undefined) return `${nameOf(tensor.inputs[0])}.${tensor.part}`;
+    if (!names.has(tensor)) names.set(tensor, `t${names.size}`);
+    return names.get(tensor) as string;
+  };
+  const bytes = Model.encode({ irVersion: 8, opsets: OPSETS, graph: graphMessage(graph, nameOf) }).finish();
+  return { bytes, inputNames: graph.inputs.map(nameOf), outputNames: graph.outputs.map(nameOf) };
+}
 
-  const value = (tensor: Tensor): object => ({
-    name: names.get(tensor),
-    type: { tensor: { type: FLOAT32, shape: { axes: tensor.shape.map((length) => ({ length })) } } },
-  });
+function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => string): object {
   const nodes: object[] = [];
   const constants: object[] = [];
-  for (const tensor of order) {
-    const { op, shape, data, attributes = {} } = tensor;
+  for (const tensor of inOrder(outputs)) {
+    const { op, shape, data, parts, body, attributes = {} } = tensor;
+    const name = nameOf(tensor);
     if (data) {
-      const type = data instanceof Float32Array ? FLOAT32 : INT64;
-      constants.push({ name: names.get(tensor), shape, type, data: new Uint8Array(data.buffer) });
-    } else if (op !== 'Input') {
+      constants.push({
+        name,
+        shape,
+        type: data instanceof Float32Array ? FLOAT32 : INT64,
+        data: new Uint8Array(data.buffer),
+      });
+    } else if (op !== 'Input' && op !== 'Part') {
+      const settings = Object.entries(attributes).map(([key, setting]) =>
+        typeof setting === 'number'
+          ? { name: key, type: ATTRIBUTE.int, int: setting }
+          : { name: key, type: ATTRIBUTE.ints, ints: setting },
+      );
       nodes.push({
         op,
-        inputs: tensor.inputs.map((source) => names.get(source)),
-        outputs: [names.get(tensor)],
-        attributes: Object.entries(attributes).map(([name, setting]) =>
-          typeof setting === 'number'
-            ? { name, type: ATTRIBUTE_INT, int: setting }
-            : { name, type: ATTRIBUTE_INTS, ints: setting },
-        ),
+        domain: op === 'FusedMatMul' ? RUNTIME_DOMAIN : '',
+        inputs: tensor.inputs.map(nameOf),
+        outputs: parts?.map((_, part) => `${name}.${part}`) ?? [name],
+        attributes: body
+          ? [...settings, { name: 'body', type: ATTRIBUTE.graph, graph: graphMessage(body, nameOf) }]
+          : settings,
       });
     }
   }
-  const graph = { name: 'nopeek', nodes, constants, inputs: inputs.map(value), outputs: results.map(value) };
-  return Model.encode({ irVersion: 8, opsets: [{ domain: '', version: 17 }], graph }).finish();
+  const value = (tensor: Tensor): object => ({
+    name: nameOf(tensor),
+    type: { tensor: { type: FLOAT32, shape: { axes: tensor.shape.map((length) => (length < 0 ? {} : { length })) } } },
+  });
+  return { name: 'nopeek', nodes, constants, inputs: inputs.map(value), outputs: outputs.map(value) };
 }

@@ -1,16 +1,25 @@
 // Each operation, with its derivative written in the same operations.
-import { constant, integers, type Shape, sameShape, sizeOf, type Tensor } from './tensor.ts';
+import { constant, filled, input, integers, type Shape, sameShape, sizeOf, type Tensor } from './tensor.ts';
 
 export function add(a: Tensor, b: Tensor): Tensor {
-  return elementwise('Add', a, b, (gradient) => gradient);
+  return elementwise('Add', a, b, (gradient) => [gradient, gradient]);
 }
 
 export function sub(a: Tensor, b: Tensor): Tensor {
-  return elementwise('Sub', a, b, (gradient, side) => (side === 0 ? gradient : scale(gradient, -1)));
+  return elementwise('Sub', a, b, (gradient) => [gradient, scale(gradient, -1)]);
 }
 
 export function mul(a: Tensor, b: Tensor): Tensor {
-  return elementwise('Mul', a, b, (gradient, side) => mul(gradient, side === 0 ? b : a));
+  return elementwise('Mul', a, b, (gradient) => [mul(gradient, b), mul(gradient, a)]);
+}
+
+export function div(a: Tensor, b: Tensor): Tensor {
+  const y: Tensor = elementwise('Div', a, b, (gradient) => [div(gradient, b), scale(div(mul(gradient, y), b), -1)]);
+  return y;
+}
+
+export function sqrt(x: Tensor): Tensor {
+  return unary('Sqrt', x, (gradient, y) => div(gradient, scale(y, 2)));
 }
 
 export function scale(x: Tensor, factor: number): Tensor {
@@ -18,13 +27,21 @@ export function scale(x: Tensor, factor: number): Tensor {
 }
 
 export function relu(x: Tensor): Tensor {
-  const y: Tensor = unary('Relu', x, (gradient) => mul(gradient, unary('Sign', y)));
-  return y;
+  // 1 where the output is positive. The runtime vectorises a product and a clip, but not a sign.
+  const active = (y: Tensor): Tensor => ({
+    op: 'Clip',
+    shape: y.shape,
+    inputs: [scale(y, 1e30), constant(0), constant(1)],
+  });
+  return unary('Relu', x, (gradient, y) => mul(gradient, active(y)));
 }
 
 export function sigmoid(x: Tensor): Tensor {
-  const y: Tensor = unary('Sigmoid', x, (gradient) => mul(gradient, sub(y, mul(y, y))));
-  return y;
+  return unary('Sigmoid', x, (gradient, y) => mul(gradient, sub(y, mul(y, y))));
+}
+
+export function tanh(x: Tensor): Tensor {
+  return unary('Tanh', x, (gradient, y) => sub(gradient, mul(mul(gradient, y), y)));
 }
 
 /** log(1 + e^x). */
@@ -32,31 +49,49 @@ export function softplus(x: Tensor): Tensor {
   return unary('Softplus', x, (gradient) => mul(gradient, sigmoid(x)));
 }
 
-/** The product of two matrices, either of which may be read transposed at no cost. */
-export function matmul(a: Tensor, b: Tensor, transposeA = false, transposeB = false): Tensor {
-  const [rows, inner] = transposeA ? a.shape.toReversed() : a.shape;
-  const [otherInner, columns] = transposeB ? b.shape.toReversed() : b.shape;
-  if (a.shape.length !== 2 || b.shape.length !== 2 || inner !== otherInner) throw mismatch('matmul', a.shape, b.shape);
+export function softmax(x: Tensor, axis: number): Tensor {
+  return unary('Softmax', x, (gradient, y) => mul(y, sub(gradient, sum(mul(gradient, y), [axis]))), { axis });
+}
+
+/** Products of matrices in the last two axes. The right one may be read transposed, at no cost. */
+export function matmul(a: Tensor, b: Tensor, transposeB = false): Tensor {
+  const [inner, columns] = transposeB ? b.shape.slice(-2).reverse() : b.shape.slice(-2);
+  if (!sameShape(a.shape.toSpliced(-2, 1), [...b.shape.slice(0, -2), inner]))
+    throw mismatch('matmul', a.shape, b.shape);
   return {
-    op: 'Gemm',
-    shape: [rows, columns],
+    op: 'FusedMatMul',
+    shape: a.shape.with(-1, columns),
     inputs: [a, b],
-    attributes: { transA: Number(transposeA), transB: Number(transposeB) },
-    backward(gradient, side) {
-      if (side === 0)
-        return transposeA ? matmul(b, gradient, transposeB, true) : matmul(gradient, b, false, !transposeB);
-      return transposeB ? matmul(gradient, a, true, transposeA) : matmul(a, gradient, !transposeA, false);
-    },
+    attributes: { transB: Number(transposeB) },
+    backward: (gradient) => [
+      matmul(gradient, b, !transposeB),
+      transposeB ? matmul(transpose(gradient), a) : matmul(transpose(a), gradient),
+    ],
   };
+}
+
+const transposes = new WeakMap<Tensor, Tensor>();
+
+/** Swaps the last two axes. A weight that every step uses is transposed once. */
+export function transpose(x: Tensor): Tensor {
+  const swapped = (list: readonly number[]): number[] => [...list.slice(0, -2), ...list.slice(-2).reverse()];
+  const y = transposes.get(x) ?? {
+    op: 'Transpose',
+    shape: swapped(x.shape),
+    inputs: [x],
+    attributes: { perm: swapped([...x.shape.keys()]) },
+    backward: (gradient) => [transpose(gradient)],
+  };
+  transposes.set(x, y);
+  return y;
 }
 
 /** One length may be -1, for whatever is left. */
 export function reshape(x: Tensor, lengths: Shape): Tensor {
-  const shape = lengths.map((length) => (length === -1 ? sizeOf(x.shape) / -sizeOf(lengths) : length));
+  const shape = filled(lengths, sizeOf(x.shape));
   if (sizeOf(shape) !== sizeOf(x.shape) || !shape.every(Number.isInteger)) throw mismatch('reshape', x.shape, lengths);
   if (sameShape(shape, x.shape)) return x;
-  if (x.op === 'Reshape') return reshape(x.inputs[0], shape);
-  return { op: 'Reshape', shape, inputs: [x, integers(shape)], backward: (gradient) => reshape(gradient, x.shape) };
+  return { op: 'Reshape', shape, inputs: [x, integers(shape)], backward: (gradient) => [reshape(gradient, x.shape)] };
 }
 
 export function slice(x: Tensor, axis: number, start: number, end: number): Tensor {
@@ -65,7 +100,7 @@ export function slice(x: Tensor, axis: number, start: number, end: number): Tens
     op: 'Slice',
     shape: x.shape.with(axis, end - start),
     inputs: [x, integers([start]), integers([end]), integers([axis])],
-    backward: (gradient) => pad(gradient, axis, start, x.shape[axis] - end),
+    backward: (gradient) => [pad(gradient, axis, start, x.shape[axis] - end)],
   };
 }
 
@@ -75,16 +110,37 @@ export function pad(x: Tensor, axis: number, before: number, after: number): Ten
   return concat([...zeros(before), x, ...zeros(after)], axis);
 }
 
-export function concat(parts: readonly Tensor[], axis: number): Tensor {
-  if (parts.length === 1) return parts[0];
-  const starts = [0];
-  for (const part of parts) starts.push(starts[starts.length - 1] + part.shape[axis]);
+/** Consecutive pieces with the given lengths along one axis. */
+export function split(x: Tensor, axis: number, lengths: readonly number[]): Tensor[] {
+  if (lengths.length === 1) return [x];
+  const parts = lengths.map((length) => x.shape.with(axis, length));
+  const whole: Tensor = {
+    op: 'Split',
+    shape: x.shape,
+    inputs: [x, integers(lengths)],
+    attributes: { axis },
+    parts,
+    backward: (gradient) => [gradient],
+  };
+  return partsOf(whole);
+}
+
+export function concat(pieces: readonly Tensor[], axis: number): Tensor {
+  if (pieces.length === 1) return pieces[0];
+  // One copy is enough for a concatenation of concatenations.
+  const parts = pieces.flatMap((piece) =>
+    piece.op === 'Concat' && piece.attributes?.axis === axis ? piece.inputs : [piece],
+  );
+  const lengths = parts.map(({ shape }) => shape[axis]);
   return {
     op: 'Concat',
-    shape: parts[0].shape.with(axis, starts[parts.length]),
+    shape: parts[0].shape.with(
+      axis,
+      lengths.reduce((total, length) => total + length),
+    ),
     inputs: parts,
     attributes: { axis },
-    backward: (gradient, part) => slice(gradient, axis, starts[part], starts[part + 1]),
+    backward: (gradient) => split(gradient, axis, lengths),
   };
 }
 
@@ -95,16 +151,49 @@ export function sum(x: Tensor, axes: readonly number[]): Tensor {
     op: 'ReduceSum',
     shape: x.shape.map((length, axis) => (axes.includes(axis) ? 1 : length)),
     inputs: [x, integers(axes)],
-    backward: (gradient) => ({ op: 'Expand', shape: x.shape, inputs: [gradient, integers(x.shape)] }),
+    backward: (gradient) => [{ op: 'Expand', shape: x.shape, inputs: [gradient, integers(x.shape)] }],
   };
 }
 
-function unary(op: string, x: Tensor, backward?: Tensor['backward']): Tensor {
-  return { op, shape: x.shape, inputs: [x], backward };
+/**
+ * A loop inside the runtime, without a derivative. `step` gets the states and one slice of each sequence along its
+ * first axis, may use no other tensor from outside, and returns the next states. Gives the last ones.
+ */
+export function scan(
+  states: readonly Tensor[],
+  sequences: readonly Tensor[],
+  step: (states: Tensor[], slices: Tensor[]) => Tensor[],
+): Tensor[] {
+  const [before, slices] = [
+    states.map(({ shape }) => input(shape)),
+    sequences.map(({ shape }) => input(shape.slice(1))),
+  ];
+  return partsOf({
+    op: 'Scan',
+    shape: [],
+    inputs: [...states, ...sequences],
+    attributes: { num_scan_inputs: sequences.length },
+    body: { inputs: [...before, ...slices], outputs: step(before, slices) },
+    parts: states.map(({ shape }) => shape),
+  });
+}
+
+function partsOf(whole: Tensor): Tensor[] {
+  return (whole.parts ?? []).map((shape, part) => ({ op: 'Part', shape, inputs: [whole], part }));
+}
+
+function unary(
+  op: string,
+  x: Tensor,
+  derivative: (gradient: Tensor, y: Tensor) => Tensor,
+  attributes?: Tensor['attributes'],
+): Tensor {
+  const y: Tensor = { op, shape: x.shape, inputs: [x], attributes, backward: (gradient) => [derivative(gradient, y)] };
+  return y;
 }
 
 /** A binary operation with NumPy's broadcasting, whose gradients are summed back over the broadcast axes. */
-function elementwise(op: string, a: Tensor, b: Tensor, derivative: (gradient: Tensor, side: number) => Tensor): Tensor {
+function elementwise(op: string, a: Tensor, b: Tensor, derivatives: (gradient: Tensor) => Tensor[]): Tensor {
   const rank = Math.max(a.shape.length, b.shape.length);
   const aligned = [a, b].map(({ shape }) => [...Array<number>(rank - shape.length).fill(1), ...shape]);
   const shape = aligned[0].map((length, axis) => Math.max(length, aligned[1][axis]));
@@ -114,7 +203,8 @@ function elementwise(op: string, a: Tensor, b: Tensor, derivative: (gradient: Te
     op,
     shape,
     inputs: [a, b],
-    backward: (gradient, side) => reshape(sum(derivative(gradient, side), spread[side]), [a, b][side].shape),
+    backward: (gradient) =>
+      derivatives(gradient).map((each, side) => reshape(sum(each, spread[side]), [a, b][side].shape)),
   };
 }
 

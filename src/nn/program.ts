@@ -1,6 +1,8 @@
-import { currentEngine, type Engine, loadRuntime } from './engine.ts';
-import { encodeModel, inputName, outputName } from './onnx.ts';
-import type { Tensor } from './tensor.ts';
+import { InputError, messageOf } from '../core/errors.ts';
+import { currentEngine, type Device, loadRuntime } from './engine.ts';
+import { encodeModel } from './onnx.ts';
+import { add } from './ops.ts';
+import { filled, input, type Tensor } from './tensor.ts';
 
 /** A graph loaded into the runtime. */
 export interface Program {
@@ -9,24 +11,52 @@ export interface Program {
   release(): Promise<void>;
 }
 
-export async function compile(
-  inputs: readonly Tensor[],
-  outputs: readonly Tensor[],
-  engine: Engine = currentEngine(),
-): Promise<Program> {
-  const runtime = loadRuntime(engine);
-  // One thread each: the search spreads whole trials over the cores, and sums keep one order.
-  const session = await runtime.InferenceSession.create(encodeModel(inputs, outputs), {
+let device: Device = 'cpu';
+
+/** What this thread's graphs run on. */
+export const currentBackend = (): string => `${currentEngine()} ${device}`;
+
+/** Runs this thread's later graphs on a device, once a small one has worked there. */
+export async function useDevice(wanted: Device): Promise<void> {
+  device = wanted;
+  if (wanted === 'cpu') return;
+  try {
+    if (currentEngine() === 'wasm') throw new Error('it needs the native engine, onnxruntime-node');
+    const x = input([1]);
+    const probe = await compile([x], [add(x, x)]);
+    await probe.run([new Float32Array(1)]);
+    await probe.release();
+  } catch (error) {
+    device = 'cpu';
+    const cause = /Failed to get a WebGPU adapter/.test(messageOf(error))
+      ? 'no adapter was found'
+      : messageOf(error).split('\n')[0];
+    throw new InputError(
+      `The device ${wanted} is not available: ${cause}. Check the GPU's driver, or use --device cpu.`,
+    );
+  }
+}
+
+export async function compile(inputs: readonly Tensor[], outputs: readonly Tensor[]): Promise<Program> {
+  const runtime = loadRuntime(currentEngine());
+  const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs });
+  const session = await runtime.InferenceSession.create(bytes, {
+    executionProviders: [device],
+    // One thread each: the search spreads whole trials over the cores, and sums keep one order.
     intraOpNumThreads: 1,
     interOpNumThreads: 1,
-    graphOptimizationLevel: 'basic',
+    // The runtime finds nothing to improve in our graphs, and looking takes longer than loading.
+    graphOptimizationLevel: 'disabled',
     logSeverityLevel: 3,
   });
   return {
     async run(values) {
-      const feeds = values.map((data, i) => [inputName(i), new runtime.Tensor('float32', data, inputs[i].shape)]);
+      const feeds = values.map((data, i) => [
+        inputNames[i],
+        new runtime.Tensor('float32', data, filled(inputs[i].shape, data.length)),
+      ]);
       const results = await session.run(Object.fromEntries(feeds));
-      return outputs.map((_, i) => results[outputName(i)].data as Float32Array);
+      return outputNames.map((name) => results[name].data as Float32Array);
     },
     release: () => session.release(),
   };

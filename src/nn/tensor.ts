@@ -4,26 +4,42 @@
 export type Shape = readonly number[];
 
 export interface Tensor {
-  /** An ONNX operator, or `Input` or `Constant` for a leaf. */
+  /** An ONNX operator, `Input` or `Constant` for a leaf, or `Part` for one of an operator's several outputs. */
   readonly op: string;
   readonly shape: Shape;
   readonly inputs: readonly Tensor[];
   readonly attributes?: Readonly<Record<string, number | readonly number[]>>;
   /** The values of a constant. */
   readonly data?: Float32Array | BigInt64Array;
-  /** The gradient of one input, given this tensor's own. Absent where none flows. */
-  readonly backward?: (gradient: Tensor, input: number) => Tensor;
+  /** Which output of its one input this is, where that input is an operator with several. */
+  readonly part?: number;
+  /** The shapes of such an operator's outputs. */
+  readonly parts?: readonly Shape[];
+  /** The graph that a loop repeats. */
+  readonly body?: Graph;
+  /** The gradient of each input, given this tensor's own. Absent where none flows. */
+  readonly backward?: (gradient: Tensor) => readonly Tensor[];
+}
+
+export interface Graph {
+  readonly inputs: readonly Tensor[];
+  readonly outputs: readonly Tensor[];
 }
 
 export function sizeOf(shape: Shape): number {
   return shape.reduce((size, length) => size * length, 1);
 }
 
+/** The shape with its -1, if it has one, set so as to hold `size` values. */
+export function filled(shape: Shape, size: number): Shape {
+  return shape.map((length) => (length === -1 ? size / -sizeOf(shape) : length));
+}
+
 export function sameShape(a: Shape, b: Shape): boolean {
   return a.length === b.length && a.every((length, axis) => length === b[axis]);
 }
 
-/** A tensor whose values are fed at each run. */
+/** A tensor whose values are fed at each run. One length may be -1, and then follows from the values. */
 export function input(shape: Shape): Tensor {
   return { op: 'Input', shape, inputs: [] };
 }

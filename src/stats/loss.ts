@@ -2,7 +2,8 @@ import type { Kind } from '../core/types.ts';
 
 /** Models work on an unbounded score; the loss ties that score to a prediction and an outcome. */
 export interface Loss {
-  readonly name: string;
+  /** The prediction that leans neither way. */
+  readonly neutral: number;
   /** The prediction for a score. */
   predict(score: number): number;
   /** The score for a prediction. */
@@ -18,7 +19,7 @@ export interface Loss {
 const hedge = (probability: number): number => Math.min(Math.max(probability, 1e-7), 1 - 1e-7);
 
 const logLoss: Loss = {
-  name: 'log loss',
+  neutral: 0.5,
   predict: (score) => 1 / (1 + Math.exp(-score)),
   score: (probability) => Math.log(hedge(probability) / (1 - hedge(probability))),
   value: (outcome, probability) => -Math.log(hedge(outcome > 0.5 ? probability : 1 - probability)),
@@ -26,7 +27,16 @@ const logLoss: Loss = {
   curvature: (_outcome, probability) => probability * (1 - probability),
 };
 
-export const LOSSES: Record<Kind, Loss> = { probability: logLoss };
+const halfSquaredError: Loss = {
+  neutral: 0,
+  predict: (score) => score,
+  score: (prediction) => prediction,
+  value: (outcome, prediction) => (outcome - prediction) ** 2 / 2,
+  gradient: (outcome, prediction) => prediction - outcome,
+  curvature: () => 1,
+};
+
+export const LOSSES: Record<Kind, Loss> = { probability: logLoss, return: halfSquaredError };
 
 /** The loss of each prediction. */
 export function lossesOf(kind: Kind, outcomes: Float64Array, predictions: ArrayLike<number>): Float64Array {

@@ -52,6 +52,15 @@ export class Random {
     return this.normal() * Math.sqrt((degrees - 2) / chiSquared);
   }
 
+  /** A share of the indices below `count`, at least one, in order (Knuth's selection sampling). */
+  sample(count: number, share: number): Int32Array {
+    const chosen = new Int32Array(Math.max(1, Math.round(share * count)));
+    for (let i = 0, taken = 0; taken < chosen.length; i++) {
+      if (share === 1 || this.uniform() * (count - i) < chosen.length - taken) chosen[taken++] = i;
+    }
+    return chosen;
+  }
+
   /** Fisher-Yates, in place. */
   shuffle(items: Int32Array): Int32Array {
     for (let i = items.length - 1; i > 0; i--) {

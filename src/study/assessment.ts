@@ -9,16 +9,17 @@ import { describeGaps } from '../data/gaps.ts';
 import type { Scores } from '../evidence/scores.ts';
 import { type Summary, summaryOf } from '../evidence/sentences.ts';
 import { type Basis, type Verdict, verdictOf } from '../evidence/verdict.ts';
-import type { Engine } from '../nn/engine.ts';
+import type { Device, Engine } from '../nn/engine.ts';
 import { type InputSummary, summariseInputs, thinInputs } from './coverage.ts';
-import type { StudyEntry } from './entries.ts';
-import { leakFindings, ledgerFindings, searchFindings } from './findings.ts';
-import type { History, StudyRecord } from './history.ts';
+import type { StudyEntry, TrialScores } from './entries.ts';
+import { dateFindings, leakFindings, ledgerFindings, searchFindings } from './findings.ts';
+import type { StudyRecord } from './history.ts';
 import { recordedHoldout } from './holdout.ts';
 import type { Inputs } from './inputs.ts';
-import type { Stage } from './stage.ts';
+import type { Controls } from './pool.ts';
+import type { Context } from './search/recording.ts';
 import type { Study } from './study.ts';
-import { paramsOf } from './trial.ts';
+import { horizonOf } from './trial.ts';
 import { type Judged, judgeValidation, type Tries, triesOf, winnerOf } from './validation.ts';
 
 /** What `run` and `reveal` return, and print with `--json`. Shares and returns are fractions. */
@@ -33,6 +34,7 @@ export interface StudyResult {
   readonly study: string;
   readonly coin: string;
   readonly target: string;
+  /** The winner's. */
   readonly horizon: number;
   readonly bar: string;
   readonly simulated: boolean;
@@ -46,6 +48,8 @@ export interface StudyResult {
     readonly params: Params;
     /** The features, up to five, that its last fit in validation ranked highest. */
     readonly features: readonly string[];
+    /** Its validation scores with its own seed, and then with others. */
+    readonly seeds: readonly TrialScores[];
   };
   readonly validation: Scores;
   readonly holdout: Scores | null;
@@ -53,6 +57,7 @@ export interface StudyResult {
   readonly strategies: Readonly<Record<StrategyName, Metrics>>;
   readonly inputs: readonly InputSummary[];
   readonly engine: Engine;
+  readonly device: Device;
 }
 
 export interface Period {
@@ -70,28 +75,24 @@ export interface Assessment {
 }
 
 /** Judges a finished study by the ledger as it stands. Once the holdout is opened, it decides. */
-export async function assess(
-  study: Study,
-  inputs: Inputs,
-  stage: Stage,
-  record: StudyRecord,
-  history: History,
-): Promise<Assessment> {
+export async function assess(context: Context, inputs: Inputs, controls: Controls): Promise<Assessment> {
+  const { study, stage, record, history } = context;
   const { settings, development } = study;
   const winner = winnerOf(record);
-  const periodOf = ({ stage: { panel, predictions }, values, scores }: Judged): Period => ({
+  const horizon = horizonOf(settings, winner);
+  const periodOf = ({ stage: { panel, times, predictions }, values, scores }: Judged): Period => ({
     scores,
-    times: predictions(values).times,
-    backtests: backtestAll(panel, predictions(values), { ...settings, position: winner.trial.position }),
+    times,
+    backtests: backtestAll(panel, predictions(horizon, values), settings),
   });
-  const validation = await judgeValidation(stage, record, history);
-  const holdout = await recordedHoldout(study, record, history);
+  const validation = await judgeValidation(context, controls);
+  const holdout = await recordedHoldout(context);
   const periods = { validation: periodOf(validation), holdout: holdout && periodOf(holdout) };
 
   const basis = holdout ? 'holdout' : 'validation';
   const { scores, backtests } = periods.holdout ?? periods.validation;
-  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage, 'validation');
-  const verdict = verdictOf(basis, scores, settings.horizon, thin.length > 0);
+  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development.bar, 'validation');
+  const verdict = verdictOf(basis, scores, horizon, thin.length > 0);
   const strategies = mapValues(backtests, ({ metrics }) => metrics);
   const tries = triesOf(record, history);
   const summaries = summariseInputs(study, inputs);
@@ -103,22 +104,23 @@ export async function assess(
       verdict,
       basis,
       scores,
-      horizon: settings.horizon,
-      subject: subjectOf(study),
+      horizon,
+      subject: subjectOf(study, horizon),
       tries: holdout?.opening.looks ?? tries.trials,
     }),
     report: history.workspace.report(study.id),
     findings: [
-      ...leakFindings(settings, holdout ?? validation),
+      ...leakFindings(study, holdout ?? validation, horizon),
       ...thin.map((message) => ({ code: 'thin-input', message })),
       ...ledgerFindings(record, history),
-      ...searchFindings(record),
+      ...dateFindings(context, horizon),
+      ...searchFindings(context),
       ...summaries.flatMap(inputFindings),
     ],
     study: study.id,
     coin: development.coin,
     target: settings.target,
-    horizon: settings.horizon,
+    horizon,
     bar: formatDuration(development.bar),
     simulated: settings.simulated,
     dates: study.dates,
@@ -126,15 +128,22 @@ export async function assess(
     tries,
     winner: {
       id: winner.id,
-      model: winner.trial.model.name,
-      params: paramsOf(winner.trial),
+      model: winner.model,
+      params: winner.params,
       features: winner.features,
+      seeds: [winner, ...(record.seeds ?? [])].map(({ loss, skill, accuracy, sharpe }) => ({
+        loss,
+        skill,
+        accuracy,
+        sharpe,
+      })),
     },
     validation: validation.scores,
     holdout: holdout?.scores ?? null,
     strategies,
     inputs: summaries,
     engine: record.entry.engine,
+    device: settings.device,
   };
   return { result, study, record, periods };
 }
@@ -146,8 +155,8 @@ function inputFindings({ name, role, gaps, findings }: InputSummary): Finding[] 
 }
 
 /** "BTC's direction 7 days ahead". */
-function subjectOf({ development: { coin, bar }, settings }: Study): string {
-  const ahead = settings.horizon * bar;
+function subjectOf({ development: { coin, bar }, settings }: Study, horizon: number): string {
+  const ahead = horizon * bar;
   const [length, unit] = ahead % DAY === 0 ? [DAY, 'day'] : ahead % HOUR === 0 ? [HOUR, 'hour'] : [MINUTE, 'minute'];
   return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${settings.target} ${count(ahead / length, unit)} ahead`;
 }

@@ -10,10 +10,10 @@ import { priceColumns } from '../data/files/names.ts';
 import { chosenColumns } from '../data/panel.ts';
 import { withheldBecause } from '../data/sources.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
+import type { Scorecard } from '../evidence/scorecard.ts';
 import type { Basis } from '../evidence/verdict.ts';
 import { type Inputs, studyBars, timeOf, useOf } from './inputs.ts';
 import type { Settings } from './settings.ts';
-import type { Stage } from './stage.ts';
 import type { Study } from './study.ts';
 
 /** A file that is known on less of the scored dates than this has not had a fair test. */
@@ -61,8 +61,10 @@ function leftOut(columns: readonly string[]): Finding[] {
 
 function stale(dataset: Dataset, used: readonly string[], lastBar: number): Finding[] {
   const ended = used.flatMap((name) => {
-    const { times, knownAt, period } = seriesOf(dataset, name);
-    return lastBar - (knownAt.at(-1) ?? -Infinity) > shelfLife(period) ? [{ name, last: times.at(-1) ?? 0 }] : [];
+    const { times, knownAt, periods } = seriesOf(dataset, name);
+    return lastBar - (knownAt.at(-1) ?? -Infinity) > shelfLife(periods.at(-1) ?? 0)
+      ? [{ name, last: times.at(-1) ?? 0 }]
+      : [];
   });
   if (ended.length === 0) return [];
   const last = formatTime(Math.max(...ended.map((column) => column.last)));
@@ -71,9 +73,9 @@ function stale(dataset: Dataset, used: readonly string[], lastBar: number): Find
   return [{ code: 'stale', message: `${what}, before the prices do. Later dates count as missing.` }];
 }
 
-/** A sentence for each file that covers too few of the stage's dates, with the dates that would work. */
-export function thinInputs(settings: Settings, inputs: Inputs, { card, panel }: Stage, basis: Basis): string[] {
-  const decisions = card.times.map((time) => time + panel.bar);
+/** A sentence for each file that covers too few of the scored dates, with the dates that would work. */
+export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, bar: number, basis: Basis): string[] {
+  const decisions = card.times.map((time) => time + bar);
   return inputs.with.flatMap((dataset, i) => {
     const use = useOf(settings, i);
     const columns = chosenColumns(dataset, use).map((name) => asOf(seriesOf(dataset, name, use.lag), decisions));

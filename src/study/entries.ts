@@ -4,7 +4,7 @@ import type { Verdict } from '../evidence/verdict.ts';
 import type { Engine } from '../nn/engine.ts';
 import type { Failure } from './evaluate.ts';
 import type { Settings } from './settings.ts';
-import type { Trial } from './trial.ts';
+import type { Point } from './trial.ts';
 
 /** The price moves that were scored: from the first decision's close to the last close. */
 export interface Span {
@@ -29,7 +29,10 @@ export interface StudyEntry {
   /** Its paths count from the workspace. */
   readonly settings: Settings;
   readonly data: DataIds;
-  readonly planned: number;
+  /** A hash of each of the user's modules, by name. */
+  readonly modules: Readonly<Record<string, string>>;
+  /** A hash of the first bars, by which a copy of the prices is known even if it names no coin. */
+  readonly fingerprint: string;
   /** The first bar, the holdout's first, and the last. */
   readonly dates: { readonly first: string; readonly holdout: string; readonly last: string };
   readonly scored: Span;
@@ -42,11 +45,16 @@ export interface TrialScores {
   readonly skill: number;
   readonly accuracy: number;
   readonly sharpe: number | null;
-  readonly features: readonly string[];
 }
 
-export type TrialRecord = { readonly id: string; readonly trial: Trial } & (TrialScores | Failure);
-export type ScoredTrial = Extract<TrialRecord, TrialScores>;
+export interface ScoredTrial extends Point, TrialScores {
+  readonly id: string;
+  readonly features: readonly string[];
+  /** For an average, the trials that it takes into the holdout. */
+  readonly members?: readonly string[];
+}
+
+export type TrialRecord = ScoredTrial | (Point & Failure & { readonly id: string });
 
 /** One generation. Its predictions are on disk, under `file`, before this is written. */
 export interface TrialsEntry {
@@ -56,6 +64,14 @@ export interface TrialsEntry {
   readonly trials: readonly TrialRecord[];
 }
 
+/** The search is over. */
+export interface FinishedEntry {
+  readonly type: 'finished';
+  readonly study: string;
+  /** The winner's scores with other seeds. */
+  readonly seeds: readonly TrialScores[];
+}
+
 /** Written before the holdout is scored, so that no crash gives a free look. */
 export interface OpeningEntry {
   readonly type: 'opening';
@@ -63,6 +79,8 @@ export interface OpeningEntry {
   /** Names the opening, and its file of predictions. */
   readonly file: string;
   readonly winner: string;
+  /** As they were then: the study may later be run with further dates. */
+  readonly settings: Settings;
   readonly data: DataIds;
   readonly scored: Span;
   /** What its p-value is multiplied by. */
@@ -79,4 +97,4 @@ export interface HoldoutEntry {
   readonly scores: Scores;
 }
 
-export type Entry = StudyEntry | TrialsEntry | OpeningEntry | HoldoutEntry;
+export type Entry = StudyEntry | TrialsEntry | FinishedEntry | OpeningEntry | HoldoutEntry;

@@ -1,15 +1,14 @@
+import { LRUCache } from 'lru-cache';
 import { groupBy, pick, range } from '../core/arrays.ts';
-import { type Checkpoint, Interrupted, messageOf } from '../core/errors.ts';
+import { type Checkpoint, InputError, Interrupted, messageOf } from '../core/errors.ts';
 import { Memo } from '../core/memo.ts';
 import type { Labels, Predictions } from '../core/types.ts';
 import type { Panel } from '../data/panel.ts';
-import { labelsOf } from '../features/labels.ts';
-import { featureRows } from '../features/matrix.ts';
 import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
-import { MODELS } from '../models/models.ts';
 import { Random } from '../stats/random.ts';
-import { type Fold, trainingRows } from './folds.ts';
-import { PREPARATIONS, type Trial, trialId } from './trial.ts';
+import type { Fold } from './folds.ts';
+import { HONEST_PARTS, type Parts } from './parts.ts';
+import { type Trial, trialId } from './trial.ts';
 
 export interface Failure {
   readonly error: string;
@@ -22,26 +21,37 @@ export interface Forecast extends Predictions {
 
 export type Evaluation = Forecast | Failure;
 
-const LEADING_FEATURES = 5;
-
 export const isFailure = <Other extends object>(result: Other | Failure): result is Failure => 'error' in result;
 
-/** The steps of the pipeline, which a caller may wrap or swap from the outside. */
-export const HONEST_PARTS = { featureRows, labelsOf, trainingRows, preparations: PREPARATIONS, models: MODELS };
-export type Parts = typeof HONEST_PARTS;
+/** Trials with equal keys fit the same model to the same rows. */
+export const rowsKey = ({ target, features, prepare, model }: Trial): string =>
+  JSON.stringify([target, features, prepare, model.name]);
 
-/** Walks trials forward over one panel. Features, labels and training rows are made once, for all who share them. */
+/** One fold's rows, after some of a trial's preparation steps. */
+interface Prepared {
+  readonly training: Rows;
+  readonly outcomes: Outcomes;
+  readonly scoring: Rows;
+}
+
+const LEADING_FEATURES = 5;
+const PREPARED_BYTES = 300e6;
+
+/** Walks trials forward over one panel. Features, labels and prepared rows are made once, for all who share them. */
 export class Evaluator {
   readonly #panel: Panel;
-  readonly #seed: number;
   readonly #parts: Parts;
   readonly #features = new Memo<Panel, Rows>();
   readonly #labels = new Memo<Panel, Labels>();
-  readonly #training = new Memo<Rows, { rows: Rows; outcomes: Outcomes }>();
+  readonly #folds = new Memo<Rows, Prepared>();
+  // Models keep their own forms of the rows, such as bins, for as long as the rows live; the size allows for those.
+  readonly #prepared = new LRUCache<string, Prepared>({
+    maxSize: PREPARED_BYTES,
+    sizeCalculation: ({ scoring }) => 10_000 + 4 * scoring.values.byteLength,
+  });
 
-  constructor(panel: Panel, seed: number, parts: Parts = HONEST_PARTS) {
+  constructor(panel: Panel, parts: Parts = HONEST_PARTS) {
     this.#panel = panel;
-    this.#seed = seed;
     this.#parts = parts;
   }
 
@@ -49,73 +59,87 @@ export class Evaluator {
   async evaluate(
     trials: readonly Trial[],
     folds: readonly Fold[],
+    seed: number,
     checkpoint: Checkpoint = () => {},
   ): Promise<Evaluation[]> {
     const results = new Map<Trial, Evaluation>();
-    const alike = ({ target, features, prepare, model }: Trial): string =>
-      JSON.stringify([target, features, prepare, model.name]);
-    for (const group of groupBy(trials, alike)) {
-      const evaluations = await this.#walkOrFail(group, folds, checkpoint);
-      for (const [i, trial] of group.entries()) results.set(trial, evaluations[i]);
-    }
+    const attempt = async (group: readonly Trial[]): Promise<void> => {
+      try {
+        const forecasts = await this.#walk(group, folds, seed, checkpoint);
+        for (const [i, trial] of group.entries()) results.set(trial, forecasts[i]);
+      } catch (error) {
+        if (error instanceof Interrupted || error instanceof InputError) throw error;
+        if (group.length === 1) results.set(group[0], { error: messageOf(error) });
+        // One bad trial must not fail those that were fitted with it.
+        else for (const trial of group) await attempt([trial]);
+      }
+    };
+    for (const group of groupBy(trials, rowsKey)) await attempt(group);
     return trials.map((trial) => results.get(trial) as Evaluation);
   }
 
-  async #walkOrFail(group: readonly Trial[], folds: readonly Fold[], checkpoint: Checkpoint): Promise<Evaluation[]> {
-    try {
-      return await this.#walk(group, folds, checkpoint);
-    } catch (error) {
-      if (error instanceof Interrupted) throw error;
-      if (group.length === 1) return [{ error: messageOf(error) }];
-      // One bad trial must not fail those that were fitted with it.
-      const results: Evaluation[] = [];
-      for (const trial of group) results.push(...(await this.#walkOrFail([trial], folds, checkpoint)));
-      return results;
-    }
-  }
-
-  async #walk(group: readonly Trial[], folds: readonly Fold[], checkpoint: Checkpoint): Promise<Forecast[]> {
-    const [{ target, features, prepare, model }] = group;
-    const panel = this.#panel;
-    const parts = this.#parts;
-    const all = this.#features.get(panel, features, () => parts.featureRows(panel, features));
-    const labels = this.#labels.get(panel, target, () => parts.labelsOf(panel, target));
-    const { kind, horizon } = labels;
-    const times = panel.times.slice(folds[0].start, folds[folds.length - 1].end);
-    const results = group.map(() => ({
-      coin: panel.coin,
-      kind,
-      horizon,
-      times,
-      values: new Float64Array(times.length),
-    }));
-
-    let given: readonly string[] = [];
+  async #walk(
+    group: readonly Trial[],
+    folds: readonly Fold[],
+    seed: number,
+    checkpoint: Checkpoint,
+  ): Promise<Evaluation[]> {
+    const model = this.#parts.models[group[0].model.name];
+    const times = this.#panel.times.slice(folds[0].start, folds[folds.length - 1].end);
+    const values = group.map(() => new Float64Array(times.length));
+    let last: Prepared | undefined;
     for (const fold of folds) {
       checkpoint();
-      let { rows: training, outcomes } = this.#training.get(all, [target, fold], () => {
-        const at = parts.trainingRows(panel, labels, fold);
-        return { rows: rowsAt(all, at), outcomes: { kind, horizon, values: pick(labels.values, at) } };
-      });
-      if (training.at.length === 0) throw new Error('A fold has no training row with a known outcome.');
-      let scoring = rowsAt(all, range(fold.start, fold.end));
-      for (const { name, params } of prepare) {
-        const step = parts.preparations[name];
-        const state = step.fit(training, outcomes, params, checkpoint);
-        [training, scoring] = [step.apply(state, training), step.apply(state, scoring)];
-      }
-      given = training.names;
+      last = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
       const attempts = group.map((trial) => ({
         params: trial.model.params,
-        random: new Random(this.#seed, trialId(trial), panel.times[fold.start]),
+        random: new Random(seed, trialId(trial), this.#panel.times[fold.start]),
       }));
-      const states = await parts.models[model.name].fit(training, outcomes, attempts, checkpoint);
-      for (const [i, state] of states.entries()) {
-        const values = await parts.models[model.name].predict(state, scoring);
-        if (!values.every(Number.isFinite)) throw new Error('The model diverged: a prediction is not a number.');
-        results[i].values.set(values, fold.start - folds[0].start);
-      }
+      const states = await model.fit(last.training, last.outcomes, attempts, checkpoint);
+      for (const [i, state] of states.entries())
+        values[i].set(await model.predict(state, last.scoring), fold.start - folds[0].start);
     }
-    return results.map((predictions) => ({ ...predictions, features: given.slice(0, LEADING_FEATURES) }));
+    const {
+      training,
+      outcomes: { kind, horizon },
+    } = last as Prepared;
+    const features = training.names.slice(0, LEADING_FEATURES);
+    return values.map((predicted) =>
+      predicted.every(Number.isFinite)
+        ? { coin: this.#panel.coin, kind, horizon, times, values: predicted, features }
+        : { error: 'The model diverged: a prediction is not a number.' },
+    );
+  }
+
+  /** The fold's rows after the trial's first `steps` steps, each fitted on the training rows alone. */
+  #prepare(trial: Trial, steps: number, fold: Fold, checkpoint: Checkpoint): Prepared {
+    if (steps === 0) return this.#split(trial, fold);
+    const key = JSON.stringify([trial.target, trial.features, trial.prepare.slice(0, steps), fold]);
+    const known = this.#prepared.get(key);
+    if (known) return known;
+    const { training, outcomes, scoring } = this.#prepare(trial, steps - 1, fold, checkpoint);
+    const { name, params } = trial.prepare[steps - 1];
+    const step = this.#parts.preparations[name];
+    const history = step.apply(step.fit(training, outcomes, params, checkpoint), scoring);
+    const prepared = { training: rowsAt(history, training.at), outcomes, scoring: history };
+    this.#prepared.set(key, prepared);
+    return prepared;
+  }
+
+  #split({ features, target }: Trial, fold: Fold): Prepared {
+    const [panel, parts] = [this.#panel, this.#parts];
+    const all = this.#features.get(panel, features, () =>
+      parts.featureRows(
+        panel,
+        features.map((name) => parts.featureSets[name]),
+      ),
+    );
+    const labels = this.#labels.get(panel, target, () => parts.labelsOf(panel, target));
+    return this.#folds.get(all, [target, fold], () => {
+      const at = parts.trainingRows(panel, labels, fold);
+      if (at.length === 0) throw new Error('A fold has no training row with a known outcome.');
+      const outcomes = { kind: labels.kind, horizon: labels.horizon, values: pick(labels.values, at) };
+      return { training: rowsAt(all, at), outcomes, scoring: rowsAt(all, range(fold.start, fold.end)) };
+    });
   }
 }

@@ -2,24 +2,28 @@
 import { minBy } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
-import { isTooGood } from '../evidence/verdict.ts';
+import { callsNeeded, isTooGood } from '../evidence/verdict.ts';
 import { featureRows } from '../features/matrix.ts';
 import { columnOf } from '../features/rows.ts';
 import { correlation } from '../stats/moments.ts';
+import { DEVELOPMENT_SHARE, describeLook, holdoutSpan, looksAt } from './boundary.ts';
 import { type History, overlap, type StudyRecord } from './history.ts';
-import { describeLook, holdoutSpan, looksAt } from './holdout.ts';
-import type { Settings } from './settings.ts';
+import { hasGrown } from './holdout.ts';
+import { partName } from './modules.ts';
+import type { Context } from './search/recording.ts';
+import type { Study } from './study.ts';
 import type { Judged } from './validation.ts';
 
 /** Names the feature that tells the most about the outcome, when the scores are too good to be true. */
-export function leakFindings({ features, horizon }: Settings, { stage, scores }: Judged): Finding[] {
+export function leakFindings({ settings, parts }: Study, { stage, scores }: Judged, horizon: number): Finding[] {
   if (!isTooGood(scores, horizon)) return [];
-  const rows = featureRows(stage.panel, features);
-  const at = stage.card.rows.map((row) => stage.folds[0].start + row);
-  const links = rows.names.map((name, i) => ({
-    name,
-    link: correlation(columnOf({ ...rows, at }, i), stage.card.outcomes),
-  }));
+  const card = stage.card(horizon);
+  const rows = featureRows(
+    stage.panel,
+    settings.features.map((set) => parts.featureSets[partName(set)]),
+  );
+  const at = card.rows.map((row) => stage.folds[0].start + row);
+  const links = rows.names.map((name, i) => ({ name, link: correlation(columnOf({ ...rows, at }, i), card.outcomes) }));
   const { name, link } = minBy(links, (each) => -Math.abs(each.link));
   const message =
     `${percent(scores.accuracy)} is too accurate to be true. The feature ${quote(name)} has a correlation of ` +
@@ -27,22 +31,62 @@ export function leakFindings({ features, horizon }: Settings, { stage, scores }:
   return [{ code: 'too-good', message }];
 }
 
-export function searchFindings(record: StudyRecord): Finding[] {
-  const { entry, failures } = record;
+export function searchFindings({ study: { settings, plan, parts }, record }: Context): Finding[] {
+  const { entry, failures, trials } = record;
+  const planned = plan.points + plan.averages.length;
   const findings: Finding[] = [];
   if (failures.length > 0) {
-    const message = `${count(failures.length, 'trial')} failed. The first said: ${failures[0].error}`;
-    findings.push({ code: 'failed-trials', message });
+    findings.push({
+      code: 'failed-trials',
+      message: `${count(failures.length, 'trial')} failed. The first said: ${failures[0].error}`,
+    });
   }
-  if (entry.planned < entry.settings.trials) {
-    const message = `The search space holds only ${count(entry.planned, 'trial')}, and all were tried.`;
-    findings.push({ code: 'space-exhausted', message });
+  if (trials.length < planned) {
+    findings.push({
+      code: 'budget-spent',
+      message: `The budget of ${settings.budget} ran out after ${count(trials.length, 'trial')}.`,
+    });
+  } else if (planned < (settings.trials ?? 0)) {
+    findings.push({
+      code: 'space-exhausted',
+      message: `The search space holds only ${count(planned, 'trial')}, and all were tried.`,
+    });
   }
-  if (entry.engine === 'wasm' && entry.settings.models.includes('cnn')) {
+  if (entry.engine === 'wasm' && plan.spaces.some(({ model }) => parts.models[model].pack)) {
     const message =
       'Networks ran on the WebAssembly engine, which is several times slower than the native one. ' +
       'To get that, install nopeek again with ONNXRUNTIME_NODE_INSTALL=skip set.';
     findings.push({ code: 'slow-engine', message });
+  }
+  return findings;
+}
+
+/** What the dates alone say of validation and of the holdout. */
+export function dateFindings({ study, stage, record }: Context, horizon: number): Finding[] {
+  const { dates, development, holdoutBars, settings } = study;
+  const findings: Finding[] = [];
+  const scored = stage.card(horizon).rows.length / (stage.times.length - Math.max(...settings.horizon));
+  if (scored < 0.9) {
+    const message = `Only ${percent(scored, 0)} of the validation bars have an outcome. The others have no bar exactly ${count(horizon, 'bar')} later: check the prices for gaps and uneven times.`;
+    findings.push({ code: 'few-outcomes', message });
+  }
+  if (hasGrown(record)) {
+    const message = `The prices now reach ${dates.last}, past the holdout that was opened. To test on the new dates alone, run with --holdout-from ${record.openings.at(-1)?.scored.to}; \`reveal --again\` scores old and new together.`;
+    findings.push({ code: 'unscored-dates', message });
+  }
+  if (record.openings.length > 0) return findings;
+  if (holdoutBars - horizon < callsNeeded(horizon)) {
+    const message = `The holdout has ${count(holdoutBars - horizon, 'call')}, and a verdict needs ${fixed(callsNeeded(horizon), 0)}. Opening it now would spend it for nothing: add data first.`;
+    findings.push({ code: 'short-holdout', message });
+  }
+  if (
+    settings.holdoutFrom === undefined &&
+    development.times.length < Math.floor(DEVELOPMENT_SHARE * (development.times.length + holdoutBars))
+  ) {
+    findings.push({
+      code: 'holdout-kept',
+      message: `The holdout starts at ${dates.holdout}, before the last 20%, to keep to that of an earlier study. --holdout-from moves it.`,
+    });
   }
   return findings;
 }
@@ -57,7 +101,7 @@ export function ledgerFindings(record: StudyRecord, history: History): Finding[]
     if (rival.finished && rival.openings.length === 0 && overlap(record.entry.scored, holdoutSpan(rival))) {
       const message =
         `Validation here scored dates in the holdout of study ${rival.id}, which is therefore spent. ` +
-        `To keep studies apart, give them one holdout, with --holdout-from ${record.entry.dates.holdout}.`;
+        `To keep studies apart, give them one holdout from the start, with --holdout-from.`;
       findings.push({ code: 'spends-holdout', message });
     }
     for (const { at, looks } of rival.openings.filter(({ again }) => again)) {

@@ -1,5 +1,7 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { minBy } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
+import { UNNAMED } from '../data/coin.ts';
 import { Ledger, type Recorded } from '../workspace/ledger.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type {
@@ -10,9 +12,10 @@ import type {
   Span,
   StudyEntry,
   TrialRecord,
-  TrialsEntry,
+  TrialScores,
 } from './entries.ts';
 import { type Failure, isFailure } from './evaluate.ts';
+import type { Settings } from './settings.ts';
 
 export interface Opening extends Recorded<OpeningEntry> {
   /** Absent if the reveal was cut short. */
@@ -23,9 +26,12 @@ export interface Opening extends Recorded<OpeningEntry> {
 export class StudyRecord {
   /** The latest, which names the fullest data. */
   entry: Recorded<StudyEntry>;
-  readonly generations: TrialsEntry[] = [];
+  /** By the name of their file. */
+  readonly generations = new Map<string, readonly TrialRecord[]>();
   readonly trials: TrialRecord[] = [];
   readonly openings: Opening[] = [];
+  /** The winner's scores with other seeds. Absent until the search is over. */
+  seeds?: readonly TrialScores[];
 
   constructor(entry: Recorded<StudyEntry>) {
     this.entry = entry;
@@ -36,7 +42,7 @@ export class StudyRecord {
   }
 
   get finished(): boolean {
-    return this.trials.length >= this.entry.planned;
+    return this.seeds !== undefined;
   }
 
   get scored(): ScoredTrial[] {
@@ -47,13 +53,17 @@ export class StudyRecord {
     return this.trials.flatMap((trial) => (isFailure(trial) ? [trial] : []));
   }
 
-  /** The best trial by the study's objective; the earlier of equals. An undefined Sharpe ratio loses to any other. */
+  /** The best trial by the study's objective; the earlier of equals. */
   get winner(): ScoredTrial | undefined {
-    const bySharpe = this.entry.settings.objective === 'sharpe';
     const { scored } = this;
-    if (scored.length === 0) return undefined;
-    return minBy(scored, ({ loss, sharpe }) => (bySharpe ? -(sharpe ?? -Infinity) : loss));
+    return scored.length > 0 ? minBy(scored, (trial) => costOf(this.entry.settings, trial)) : undefined;
   }
+}
+
+/** What a study minimises. Skill ranks as the loss does, and compares across horizons. Undefined is worst. */
+export function costOf({ objective }: Settings, trial: TrialRecord): number {
+  if (isFailure(trial)) return Infinity;
+  return objective === 'sharpe' ? -(trial.sharpe ?? -Number.MAX_VALUE) : -trial.skill;
 }
 
 export function overlap(a: Span, b: Span): boolean {
@@ -93,8 +103,16 @@ export class History {
   }
 
   /** The studies whose tries count against this one, itself included: those of its coin and target. */
-  rivals({ coin, settings }: Pick<StudyEntry, 'coin' | 'settings'>): StudyRecord[] {
-    return this.studies.filter(({ entry }) => entry.coin === coin && entry.settings.target === settings.target);
+  rivals({ coin, fingerprint, settings }: Pick<StudyEntry, 'coin' | 'fingerprint' | 'settings'>): StudyRecord[] {
+    const sameCoin = (other: StudyEntry): boolean =>
+      other.coin === coin || (other.fingerprint === fingerprint && [other.coin, coin].includes(UNNAMED));
+    return this.studies.filter(({ entry }) => sameCoin(entry) && entry.settings.target === settings.target);
+  }
+
+  /** The study that was run last. */
+  get last(): StudyRecord | undefined {
+    const { last } = this.workspace;
+    return (existsSync(last) ? this.get(readFileSync(last, 'utf8').trim()) : undefined) ?? this.studies.at(-1);
   }
 
   /** Resolves, with the entry's study, once the entry is on disk. */
@@ -109,8 +127,9 @@ export class History {
     if (entry.type === 'study') record.entry = entry;
     else if (entry.type === 'opening') record.openings.push({ ...entry });
     else if (entry.type === 'holdout') record.openings[record.openings.length - 1].result = entry;
+    else if (entry.type === 'finished') record.seeds = entry.seeds;
     else {
-      record.generations.push(entry);
+      record.generations.set(entry.file, entry.trials);
       record.trials.push(...entry.trials);
     }
     return record;

@@ -1,86 +1,62 @@
 // The only module that builds a panel with the holdout in it.
-import { InputError } from '../core/errors.ts';
-import { formatTime } from '../core/time.ts';
-import type { Predictions } from '../core/types.ts';
+import { existsSync } from 'node:fs';
+import { InputError, Interrupted } from '../core/errors.ts';
 import { holdoutScores, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
+import { describeLook, holdoutSpan, looksAt } from './boundary.ts';
 import { thinInputs } from './coverage.ts';
-import type { DataIds, Span } from './entries.ts';
-import { isFailure } from './evaluate.ts';
+import { type Evaluation, isFailure } from './evaluate.ts';
 import { walkForward } from './folds.ts';
-import { type History, type Opening, overlap, type StudyRecord } from './history.ts';
+import type { History, Opening, StudyRecord } from './history.ts';
 import { loadInputs, panelOf, studyBars, timeOf } from './inputs.ts';
-import { withWorkers } from './pool.ts';
-import type { Controls } from './search.ts';
+import { type Controls, withWorkers } from './pool.ts';
+import { averageOf } from './search/average.ts';
+import type { Context } from './search/recording.ts';
 import { type Stage, stageOf } from './stage.ts';
-import type { Study } from './study.ts';
+import { horizonOf, trialOf } from './trial.ts';
 import { type Judged, winnerOf } from './validation.ts';
 
-/** An earlier look at dates in a holdout. */
-export interface Look {
-  readonly study: string;
-  readonly by: 'validation' | 'opening';
-  readonly scored: Span;
-  /** How many forecasts it scored there. */
-  readonly tries: number;
-}
-
-export function holdoutSpan({ entry: { dates, bar } }: StudyRecord): Span {
-  return { from: formatTime(timeOf(dates.holdout) + bar), to: formatTime(timeOf(dates.last) + bar) };
-}
-
-/** Whatever has scored dates in this study's holdout, for the same coin and target. */
-export function looksAt(record: StudyRecord, history: History): Look[] {
-  const looks = history
-    .rivals(record.entry)
-    .flatMap(({ id: study, entry, trials, openings }): Look[] => [
-      { study, by: 'validation', scored: entry.scored, tries: trials.length },
-      ...openings.map(({ scored }): Look => ({ study, by: 'opening', scored, tries: 1 })),
-    ]);
-  return looks.filter(({ scored, tries }) => tries > 0 && overlap(scored, holdoutSpan(record)));
-}
-
-export function describeLook({ study, by, scored }: Look): string {
-  return `study ${study} scored ${scored.from} to ${scored.to} ${by === 'opening' ? 'as its holdout' : 'in validation'}`;
-}
-
 /** Scores the winner on the holdout, unless that is on record already. */
-export async function openHoldout(
-  study: Study,
-  record: StudyRecord,
-  history: History,
-  again: boolean,
-  controls: Controls,
-): Promise<void> {
+export async function openHoldout(context: Context, again: boolean, controls: Controls): Promise<void> {
+  const { study, record, history } = context;
+  if (controls.signal?.aborted) throw new Interrupted();
   const latest = record.openings.at(-1);
-  const grown = latest?.result && latest.scored.to !== holdoutSpan(record).to;
-  if (!latest || (again && grown)) await recordOpening(record, history, again);
+  if (!latest || (again && latest.result && hasGrown(record))) await recordOpening(record, history, again);
   const opening = record.openings[record.openings.length - 1];
-  if (opening.result) return;
+  const path = history.workspace.predictions(study.id, opening.file);
+  if (opening.result && existsSync(path)) return;
 
-  const { stage, thin } = await holdoutStage(study, opening.data, history);
-  const setup = { panel: stage.panel, folds: stage.folds, seed: study.settings.seed };
-  const progress = (done: number): void => controls.onProgress?.({ task: 'Scoring the holdout', done, total: 1 });
-  progress(0);
-  const [result] = await withWorkers(setup, 1, controls.signal, (evaluate) => evaluate([winnerOf(record).trial]));
-  progress(1);
-  if (isFailure(result)) throw new Error(`The winner failed on the holdout: ${result.error}`);
-  await writeTable(history.workspace.predictions(study.id, opening.file), tableOf(result));
-  const scores = holdoutScores(stage.card, result.values, opening.looks);
-  const verdict = verdictOf('holdout', scores, study.settings.horizon, thin.length > 0);
+  const { stage, horizon, thin } = await holdoutStage(context, opening);
+  const values = await predictWinner(context, stage, controls);
+  await writeTable(
+    path,
+    new Map([
+      ['time', stage.times],
+      ['prediction', values],
+    ]),
+  );
+  if (opening.result) return;
+  const scores = holdoutScores(stage.card(horizon), values, opening.looks);
+  const verdict = verdictOf('holdout', scores, horizon, thin.length > 0);
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
+}
+
+/** Whether the study has been run with dates past those that were opened. */
+export function hasGrown(record: StudyRecord): boolean {
+  return (
+    record.openings.length > 0 &&
+    record.openings.every(({ scored }) => timeOf(scored.to) < timeOf(holdoutSpan(record).to))
+  );
 }
 
 /** The holdout as it was recorded, if it has been opened and scored. */
 export async function recordedHoldout(
-  study: Study,
-  record: StudyRecord,
-  history: History,
+  context: Context,
 ): Promise<(Judged & { opening: Opening; thin: string[] }) | undefined> {
-  const opening = record.openings.findLast(({ result }) => result);
+  const opening = context.record.openings.findLast(({ result }) => result);
   if (!opening?.result) return undefined;
-  const { stage, thin } = await holdoutStage(study, opening.data, history);
-  const table = await readTable(history.workspace.predictions(study.id, opening.file));
+  const { stage, thin } = await holdoutStage(context, opening);
+  const table = await readTable(context.history.workspace.predictions(context.study.id, opening.file));
   return { stage, thin, opening, values: table.get('prediction') as Float64Array, scores: opening.result.scores };
 }
 
@@ -100,6 +76,7 @@ async function recordOpening(record: StudyRecord, history: History, again: boole
     study: record.id,
     file: `holdout-${record.openings.length + 1}`,
     winner: winnerOf(record).id,
+    settings: record.entry.settings,
     data: record.entry.data,
     scored,
     looks: 1 + openings + searched,
@@ -107,24 +84,39 @@ async function recordOpening(record: StudyRecord, history: History, again: boole
   });
 }
 
+/** From the settings and data of the opening, so that no later change of dates shows more than was opened. */
 async function holdoutStage(
-  { settings, development, refit }: Study,
-  data: DataIds,
-  history: History,
-): Promise<{ stage: Stage; thin: string[] }> {
+  { study, record, history }: Context,
+  { settings, data }: Opening,
+): Promise<{ stage: Stage; horizon: number; thin: string[] }> {
   const inputs = await loadInputs(history.workspace, data);
   const panel = panelOf(settings, inputs, studyBars(settings, inputs));
-  const stage = await stageOf(
-    settings,
-    panel,
-    walkForward(development.times.length, panel.times.length, refit, settings.window),
-  );
-  return { stage, thin: thinInputs(settings, inputs, stage, 'holdout') };
+  const folds = walkForward(study.development.times.length, panel.times.length, study.refit, settings.window);
+  const horizon = horizonOf(settings, winnerOf(record));
+  const stage = await stageOf({ ...settings, horizon: [horizon] }, panel, folds);
+  return { stage, horizon, thin: thinInputs(settings, inputs, stage.card(horizon), panel.bar, 'holdout') };
 }
 
-function tableOf({ times, values }: Predictions): Map<string, Float64Array> {
-  return new Map([
-    ['time', times],
-    ['prediction', values],
-  ]);
+async function predictWinner(
+  { study: { settings }, record }: Context,
+  { panel, folds }: Stage,
+  controls: Controls,
+): Promise<Float64Array> {
+  const { id, members = [id] } = winnerOf(record);
+  const trials = record.scored.filter((trial) => members.includes(trial.id)).map((point) => trialOf(settings, point));
+  let done = 0;
+  const report = (): void => controls.onProgress?.({ task: 'Scoring the holdout', done, total: trials.length });
+  report();
+  const results = await withWorkers({ ...settings, panel, folds }, trials.length, controls, (workers) =>
+    Promise.all(
+      trials.map(async (trial) => {
+        const [result] = (await workers.evaluate([trial], settings.seed)) as Evaluation[];
+        if (isFailure(result)) throw new Error(`The winner failed on the holdout: ${result.error}`);
+        done++;
+        report();
+        return result.values;
+      }),
+    ),
+  );
+  return averageOf(results);
 }

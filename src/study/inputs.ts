@@ -26,6 +26,9 @@ export async function readInputs(settings: Settings): Promise<Inputs> {
   const inputs = { prices: [] as Dataset[], with: [] as Dataset[] };
   for (const file of settings.prices) inputs.prices.push(await readDataset(file, { dates, decimal }));
   for (const entry of settings.with) inputs.with.push(await readDataset(entry.file, { dates, decimal, ...entry }));
+  const obeyed = settings.with.find(({ lag }, i) => lag !== undefined && inputs.with[i].knownAt);
+  if (obeyed)
+    throw new InputError(`${obeyed.file} says itself when each row became known. Remove its "lag", or that column.`);
   return inputs;
 }
 

@@ -2,32 +2,47 @@ import { relative, resolve } from 'node:path';
 import { hashOf, idOf } from '../core/hash.ts';
 import { VERSION } from '../core/version.ts';
 import { currentEngine } from '../nn/engine.ts';
+import { writeWhole } from '../workspace/atomic.ts';
+import { fingerprintOf } from './boundary.ts';
 import type { History, StudyRecord } from './history.ts';
 import { type Inputs, storeInputs } from './inputs.ts';
-import { plannedTrials } from './propose.ts';
-import { mapPaths } from './settings.ts';
+import { mapPaths, type Settings } from './settings.ts';
 import { type Stage, spanOf } from './stage.ts';
 import type { Study } from './study.ts';
 
 /** Stores the study's data and enters it in the ledger. Repeating a study adds nothing. */
-export async function register(study: Study, inputs: Inputs, { card }: Stage, history: History): Promise<StudyRecord> {
+export async function register(study: Study, inputs: Inputs, stage: Stage, history: History): Promise<StudyRecord> {
   const { workspace } = history;
+  const { development, dates, modules } = study;
   const data = await storeInputs(workspace, inputs);
-  const known = history.get(study.id);
-  if (known && hashOf([known.entry.data, known.entry.dates]) === hashOf([data, study.dates])) return known;
   const { threads, ...settings } = mapPaths(study.settings, (path) => relative(workspace.dir, resolve(path)));
-  return history.append({
-    type: 'study',
-    study: study.id,
-    version: VERSION,
-    engine: currentEngine(),
-    coin: study.development.coin,
-    bar: study.development.bar,
-    settings,
-    data,
-    planned: plannedTrials(settings),
-    dates: study.dates,
-    scored: spanOf(study.development, study.folds),
-    family: idOf([card.horizon, card.times, card.outcomes]),
-  });
+  let record = history.get(study.id);
+  if (
+    !record ||
+    hashOf([record.entry.data, record.entry.dates, record.entry.settings]) !== hashOf([data, dates, settings])
+  ) {
+    const cards = settings.horizon.toSorted((a, b) => a - b).map(stage.card);
+    record = await history.append({
+      type: 'study',
+      study: study.id,
+      version: VERSION,
+      engine: currentEngine(),
+      coin: development.coin,
+      bar: development.bar,
+      settings,
+      data,
+      modules,
+      fingerprint: fingerprintOf(development),
+      dates,
+      scored: spanOf(stage),
+      family: idOf(cards.map(({ horizon, times, outcomes }) => [horizon, times, outcomes])),
+    });
+  }
+  await writeWhole(workspace.last, `${study.id}\n`);
+  return record;
+}
+
+/** A recorded study's settings, with paths that count from the current folder. */
+export function recordedSettings({ entry }: StudyRecord, { workspace }: History): Settings {
+  return mapPaths(entry.settings, (path) => relative('.', resolve(workspace.dir, path)));
 }

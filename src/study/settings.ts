@@ -1,16 +1,26 @@
 // The keys of a study, with their defaults. Flags and the library use the same ones.
+
 import { z } from 'zod';
 import { POSITION_RULES } from '../backtest/positions.ts';
 import { mapValues } from '../core/arrays.ts';
-import type { Dimension, Space } from '../core/space.ts';
+import { type Dimension, type Space, whole } from '../core/space.ts';
 import { parseDuration } from '../core/time.ts';
 import { parseStamp } from '../data/files/dates.ts';
 import { TARGETS } from '../features/labels.ts';
 import { FEATURE_SETS } from '../features/matrix.ts';
 import { MODELS } from '../models/models.ts';
+import { DEVICES } from '../nn/engine.ts';
+import { isModule } from './modules.ts';
+import { SEARCH_METHODS } from './search/methods.ts';
 import { PREPARATIONS } from './trial.ts';
 
-const MAX_TRIALS = 1_000_000;
+export const MAX_TRIALS = 1_000_000;
+export const DEFAULT_TRIALS = 90;
+
+const SPACES = {
+  ...mapValues({ ...PREPARATIONS, ...MODELS }, ({ space }): Space => space),
+  average: { best: whole([3, 5, 10], 1, 1000) },
+};
 
 function keyOf<Table extends object>(table: Table) {
   return word(Object.keys(table) as (keyof Table & string)[]);
@@ -20,11 +30,11 @@ function word<const Word extends string>(words: readonly Word[]) {
   return z.enum(words, { error: words.length === 1 ? words[0] : `one of ${words.join(', ')}` });
 }
 
-function number(min: number, max: number, whole: boolean, note = '') {
-  const error = `a ${whole ? 'whole ' : ''}number from ${min} to ${max}${note}`;
+function number(min: number, max: number, integer: boolean, note = '') {
+  const error = `a ${integer ? 'whole ' : ''}number from ${min} to ${max}${note}`;
   return z
     .number({ error })
-    .refine((value) => value >= min && value <= max && (!whole || Number.isInteger(value)), { error });
+    .refine((value) => value >= min && value <= max && (!integer || Number.isInteger(value)), { error });
 }
 
 /** One item stands for a list of one. Repeats are dropped. */
@@ -53,9 +63,19 @@ const withFile = z.strictObject(
   { error: 'a path, or keys such as file and lag' },
 );
 
+/** A built-in part's name, or the path of a module. */
+function part<const Name extends string>(names: readonly Name[]) {
+  const error = `one of ${names.join(', ')}, or the path of a .js or .mjs file`;
+  const valid = (value: unknown): boolean =>
+    typeof value === 'string' && (names.includes(value as Name) || isModule(value));
+  return z.custom<Name | `${string}js`>(valid, { error });
+}
+
+const length = duration.refine((value) => parseDuration(value) !== 0, { error: 'a duration such as 10m, 1h or 1d' });
+
 function spaceSchema(space: Space) {
-  const value = ({ choices, allowed }: Dimension): z.ZodType<number | string, number | string> =>
-    allowed ? number(allowed.min, allowed.max, allowed.whole) : word(choices.map(String));
+  const value = ({ allowed }: Dimension): z.ZodType<number | string, number | string> =>
+    'min' in allowed ? number(allowed.min, allowed.max, allowed.whole) : word(allowed);
   const dimensions = mapValues(space, (dimension) => list(value(dimension)).default([...dimension.choices]));
   return z.strictObject(dimensions, { error: 'settings, each with the values to try' }).prefault({});
 }
@@ -70,25 +90,35 @@ export const settingsSchema = z.strictObject({
     0,
   ).default([]),
   coin: text('a ticker such as BTC').optional(),
-  bar: duration.refine((value) => parseDuration(value) !== 0, { error: 'a duration such as 1h or 1d' }).optional(),
+  bar: length.optional(),
   from: date.optional(),
   to: date.optional(),
   lag: duration.optional(),
   ...reading,
 
   target: keyOf(TARGETS).default('direction'),
-  horizon: number(1, 10_000, true).default(1),
-  features: list(keyOf(FEATURE_SETS)).default(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[]),
-  models: list(keyOf(MODELS)).default(['linear', 'boosting', 'cnn']),
+  horizon: list(number(1, 10_000, true)).default([1]),
+  features: list(part(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[])).default([
+    'indicators',
+    'returns',
+    'volatility',
+    'calendar',
+    'columns',
+  ]),
+  models: list(part([...(Object.keys(MODELS) as (keyof typeof MODELS)[]), 'average'])).default([
+    'linear',
+    'boosting',
+    'cnn',
+  ]),
   space: z
-    .strictObject(
-      mapValues({ ...PREPARATIONS, ...MODELS }, ({ space }) => spaceSchema(space)),
-      { error: 'the names of models, each with its settings' },
-    )
+    .strictObject(mapValues(SPACES, spaceSchema), { error: 'the names of models, each with its settings' })
     .prefault({}),
-  trials: number(1, MAX_TRIALS, true).default(90),
+  search: keyOf(SEARCH_METHODS).default('random'),
+  trials: number(1, MAX_TRIALS, true).optional(),
+  budget: length.optional(),
   objective: word(['loss', 'sharpe']).default('loss'),
   seed: number(0, 2 ** 32, true).default(1),
+  seeds: number(1, 100, true).default(5),
 
   holdoutFrom: date.optional(),
   refit: number(1, 1e7, true, ' (bars)').optional(),
@@ -100,6 +130,7 @@ export const settingsSchema = z.strictObject({
   riskFree: number(0, 0.5, false, ' (0.04 is 4% a year)').default(0),
 
   threads: number(1, 1024, true).optional(),
+  device: word(DEVICES).default('cpu'),
   simulated: z.boolean({ error: 'true or false' }).default(false),
 });
 
@@ -110,8 +141,11 @@ export type Settings = z.output<typeof settingsSchema>;
 
 /** The same settings with every file's path changed. */
 export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
+  const moved = <Part extends string>(part: Part): Part => (isModule(part) ? (change(part) as Part) : part);
   return {
     ...settings,
+    features: settings.features.map(moved),
+    models: settings.models.map(moved),
     prices: settings.prices.map((file) => change(file)),
     with: settings.with.map((entry) => ({ ...entry, file: change(entry.file) })),
   };

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
@@ -40,7 +41,9 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
   if (keys.prices === undefined) {
     throw new InputError(
       'The study has no prices. Name a file with --prices FILE, or under `prices` in a study file. ' +
-        'To see nopeek work without any data, run `nopeek demo`.',
+        (existsSync('study.yaml')
+          ? 'To run the one here, use `nopeek run study.yaml`.'
+          : 'To see nopeek work without any data, run `nopeek demo`.'),
     );
   }
   return checked(keys, '');

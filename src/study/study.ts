@@ -7,13 +7,16 @@ import type { Bars } from '../core/types.ts';
 import { VERSION } from '../core/version.ts';
 import { sliceBars } from '../data/bars.ts';
 import type { Panel } from '../data/panel.ts';
+import { DEVELOPMENT_SHARE, holdoutRow } from './boundary.ts';
 import type { StudyEntry } from './entries.ts';
 import { type Fold, walkForward } from './folds.ts';
 import type { History } from './history.ts';
 import { type Inputs, panelOf, studyBars, studyCoin, timeOf } from './inputs.ts';
+import { partName } from './modules.ts';
+import { loadParts, moduleHashes, type Parts } from './parts.ts';
+import { planSearch, type SearchPlan } from './search/plan.ts';
 import type { Settings } from './settings.ts';
 
-const DEVELOPMENT_SHARE = 0.8;
 /** Of the development rows, which puts validation at 30 to 80% of all. */
 const FIRST_FIT_SHARE = 3 / 8;
 const DEFAULT_FOLDS = 6;
@@ -24,68 +27,71 @@ export interface Study {
   readonly settings: Settings;
   readonly development: Panel;
   readonly dates: StudyEntry['dates'];
+  readonly holdoutBars: number;
   /** Rows from one fit to the next. */
   readonly refit: number;
   readonly folds: readonly Fold[];
+  readonly parts: Parts;
+  readonly modules: StudyEntry['modules'];
+  readonly plan: SearchPlan;
 }
 
 /** The study that these settings and files make. */
-export function planStudy(settings: Settings, inputs: Inputs, history: History): Study {
+export async function planStudy(settings: Settings, inputs: Inputs, history: History): Promise<Study> {
   const bars = studyBars(settings, inputs);
-  const end = holdoutRow(settings, inputs, bars, history);
+  const end = holdoutRow(settings, studyCoin(settings, inputs), bars, history);
   checkLength(settings, inputs, bars, end);
+  if (settings.with.length === 0 && settings.features.every((set) => set === 'columns')) {
+    throw new InputError('"features" has only columns, and no file gives any. Add --with FILE, or other features.');
+  }
   return studyUpTo(settings, inputs, bars, end);
 }
 
 /** A study from the ledger, with its holdout where it was. */
-export function restoreStudy(entry: StudyEntry, inputs: Inputs): Study {
-  const bars = studyBars(entry.settings, inputs);
-  return {
-    ...studyUpTo(entry.settings, inputs, bars, indexFrom(bars.times, timeOf(entry.dates.holdout))),
-    id: entry.study,
-  };
+export async function restoreStudy(entry: StudyEntry, settings: Settings, inputs: Inputs): Promise<Study> {
+  const bars = studyBars(settings, inputs);
+  const study = await studyUpTo(settings, inputs, bars, indexFrom(bars.times, timeOf(entry.dates.holdout)));
+  const changed = Object.keys(entry.modules).find((name) => entry.modules[name] !== study.modules[name]);
+  if (changed) {
+    throw new InputError(
+      `${changed} has changed since study ${entry.study} was run. Restore it, or run the study again as a new one.`,
+    );
+  }
+  return { ...study, id: entry.study };
 }
 
-function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: number): Study {
+async function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: number): Promise<Study> {
   const development = panelOf(settings, inputs, sliceBars(bars, 0, end));
   const start = Math.floor(FIRST_FIT_SHARE * end);
   const refit = settings.refit ?? Math.ceil((end - start) / DEFAULT_FOLDS);
   const [first, holdout, last] = [0, end, bars.times.length - 1].map((row) => formatTime(bars.times[row]));
+  const [parts, modules] = [await loadParts(settings), await moduleHashes(settings)];
+  const plan = planSearch(settings, parts);
   // Keys that only say where the data comes from count through the data itself, so renaming a file changes nothing.
-  const { prices, with: _, coin, bar, from, to, lag, dates, decimal, holdoutFrom, threads, ...method } = settings;
+  const { prices, with: _, coin, bar, from, to, lag, dates, decimal, holdoutFrom, ...rest } = settings;
+  const { features, models, space, trials, threads, device, ...method } = rest;
   const data = { ...development, columns: development.columns.map(({ values }) => values) };
   return {
-    id: idOf([VERSION, { ...method, refit }, data]),
+    id: idOf([VERSION, { ...method, refit }, features.map(partName), modules, plan, data]),
     settings,
     development,
     dates: { first, holdout, last },
+    holdoutBars: bars.times.length - end,
     refit,
     folds: walkForward(start, end, refit, settings.window),
+    parts,
+    modules,
+    plan,
   };
 }
 
-/** The holdout is the last fifth. If these bars only extend an earlier study's, it stays put, and the new ones join it. */
-function holdoutRow(settings: Settings, inputs: Inputs, { times, bar }: Bars, history: History): number {
-  if (settings.holdoutFrom !== undefined) return indexFrom(times, timeOf(settings.holdoutFrom));
-  const earlier = history
-    .rivals({ coin: studyCoin(settings, inputs), settings })
-    .find(
-      ({ entry }) =>
-        entry.bar === bar &&
-        entry.settings.to === settings.to &&
-        entry.settings.holdoutFrom === undefined &&
-        timeOf(entry.dates.first) === times[0] &&
-        timeOf(entry.dates.holdout) <= times[Math.floor(DEVELOPMENT_SHARE * times.length)],
-    );
-  return earlier ? indexFrom(times, timeOf(earlier.entry.dates.holdout)) : Math.floor(DEVELOPMENT_SHARE * times.length);
-}
-
 function checkLength(
-  { horizon, window, holdoutFrom }: Settings,
+  { horizon: horizons, window, holdoutFrom }: Settings,
   { prices }: Inputs,
   { times }: Bars,
   end: number,
 ): void {
+  const horizon = Math.max(...horizons);
   // Enough for a first fit, with the gaps before its stopping rows and its fold.
   const firstFit = 40 + 3 * horizon;
   const development = Math.ceil(firstFit / FIRST_FIT_SHARE);

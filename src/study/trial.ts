@@ -1,18 +1,19 @@
 import type { PositionRule } from '../backtest/positions.ts';
-import { settings } from '../core/format.ts';
+import { settings as listed } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import type { Params } from '../core/types.ts';
+import { difference } from '../features/differencing.ts';
 import type { Target } from '../features/labels.ts';
-import type { FeatureSetName } from '../features/matrix.ts';
 import type { Preparation } from '../features/preparation.ts';
 import { select } from '../features/selection.ts';
-import type { ModelName } from '../models/models.ts';
+import { smooth } from '../features/smoothing.ts';
+import { partName } from './modules.ts';
 
-export type PreparationName = 'select';
+export type PreparationName = 'smooth' | 'difference' | 'select';
 /** In the order that they are applied. */
-export const PREPARATIONS: Record<PreparationName, Preparation> = { select };
+export const PREPARATIONS: Record<PreparationName, Preparation> = { smooth, difference, select };
 
-export interface Part<Name> {
+export interface Part<Name = string> {
   readonly name: Name;
   readonly params: Params;
 }
@@ -20,24 +21,55 @@ export interface Part<Name> {
 /** One try, as plain JSON. */
 export interface Trial {
   readonly target: Target;
-  readonly features: readonly FeatureSetName[];
+  readonly features: readonly string[];
   readonly prepare: readonly Part<PreparationName>[];
-  readonly model: Part<ModelName>;
+  readonly model: Part;
   readonly position: PositionRule;
+}
+
+/** What a search chooses: a model, its settings, each step's as in `select.keep`, and `horizon` if there are several. */
+export interface Point {
+  readonly model: string;
+  readonly params: Params;
+}
+
+/** What all trials of a study share. */
+export interface Frame {
+  readonly target: Target['name'];
+  readonly horizon: readonly number[];
+  readonly features: readonly string[];
+  readonly position: PositionRule;
+}
+
+export function horizonOf({ horizon }: Frame, { params }: Point): number {
+  return Number(params.horizon ?? horizon[0]);
+}
+
+export function trialOf(frame: Frame, point: Point): Trial {
+  const entries = Object.entries(point.params);
+  const names = Object.keys(PREPARATIONS) as PreparationName[];
+  // Only levels follow the price, so selection by it comes before differencing.
+  if (point.params['select.by'] === 'price') names.push(...names.splice(names.indexOf('difference'), 1));
+  const steps = names.map((name) => {
+    const own = entries.filter(([key]) => key.startsWith(`${name}.`));
+    return { name, params: Object.fromEntries(own.map(([key, value]) => [key.slice(name.length + 1), value])) };
+  });
+  return {
+    target: { name: frame.target, horizon: horizonOf(frame, point) },
+    features: point.model === 'baseline' ? [] : frame.features.map(partName),
+    prepare: steps.filter(({ name, params }) => Object.keys(params).length > 0 && !PREPARATIONS[name].isIdle?.(params)),
+    model: {
+      name: point.model,
+      params: Object.fromEntries(entries.filter(([key]) => key !== 'horizon' && !key.includes('.'))),
+    },
+    position: frame.position,
+  };
 }
 
 export function trialId(trial: Trial): string {
   return idOf(trial);
 }
 
-/** All the settings that a search chose, with each preparation step's under its name: `select.keep`. */
-export function paramsOf({ prepare, model }: Trial): Params {
-  const steps = prepare.flatMap(({ name, params }) =>
-    Object.entries(params).map(([key, value]) => [`${name}.${key}`, value]),
-  );
-  return { ...model.params, ...Object.fromEntries(steps) };
-}
-
-export function describeTrial(trial: Trial): string {
-  return `${trial.model.name} (${settings(paramsOf(trial))})`;
+export function describePoint({ model, params }: Point): string {
+  return `${model} (${listed(params)})`;
 }

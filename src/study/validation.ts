@@ -1,13 +1,16 @@
-import { InputError } from '../core/errors.ts';
+import { InputError, Interrupted } from '../core/errors.ts';
 import { gainsOver } from '../evidence/scorecard.ts';
 import type { Scores } from '../evidence/scores.ts';
 import { meanBlock, SuperiorAbility } from '../evidence/spa.ts';
 import { validationScores } from '../evidence/verdict.ts';
 import { Random } from '../stats/random.ts';
-import { readTable } from '../workspace/parquet.ts';
 import type { ScoredTrial } from './entries.ts';
 import type { History, StudyRecord } from './history.ts';
+import type { Controls } from './pool.ts';
+import type { Context } from './search/recording.ts';
 import type { Stage } from './stage.ts';
+import { missingFiles, storedPredictions } from './stored.ts';
+import { horizonOf } from './trial.ts';
 
 /** The winner's predictions on a stage, and how they did. */
 export interface Judged {
@@ -27,46 +30,61 @@ export interface Tries {
   readonly openings: number;
 }
 
+/** Testing fewer trials than this is over before a progress bar could be read. */
+const SLOW_TEST = 2000;
+
 export function winnerOf(record: StudyRecord): ScoredTrial {
   const { winner, failures } = record;
   if (winner) return winner;
   throw new InputError(`Every trial of study ${record.id} failed. The first said: ${failures[0]?.error}`);
 }
 
-const searched = (record: StudyRecord, history: History): StudyRecord[] =>
-  history.rivals(record.entry).filter(({ trials }) => trials.length > 0);
-
-export function triesOf(record: StudyRecord, history: History): Tries {
-  const rivals = searched(record, history);
-  const trialsIn = (records: StudyRecord[]): number => records.reduce((total, { trials }) => total + trials.length, 0);
-  return {
-    studies: rivals.length,
-    trials: trialsIn(rivals),
-    pooled: trialsIn(rivals.filter(({ entry }) => entry.family === record.entry.family)),
-    families: new Set(rivals.map(({ entry }) => entry.family)).size,
-    openings: rivals.reduce((total, { openings }) => total + openings.length, 0),
-  };
+/** The studies that are tested with this one, and the rest. One whose predictions are gone counts as a family apart. */
+function families(
+  record: StudyRecord,
+  history: History,
+): { pool: StudyRecord[]; others: StudyRecord[]; count: number } {
+  const rivals = history.rivals(record.entry).filter(({ trials }) => trials.length > 0);
+  const familyOf = (rival: StudyRecord): string =>
+    rival !== record && rival.entry.family === record.entry.family && missingFiles(rival, history).length > 0
+      ? rival.id
+      : rival.entry.family;
+  const pool = rivals.filter((rival) => familyOf(rival) === record.entry.family);
+  return { pool, others: rivals.filter((rival) => !pool.includes(rival)), count: new Set(rivals.map(familyOf)).size };
 }
 
-/** Tests the study's trials against the luck of every trial on the same dates, reading one generation at a time. */
-export async function judgeValidation(stage: Stage, record: StudyRecord, history: History): Promise<Judged> {
-  const { card, panel } = stage;
-  const n = card.rows.length;
-  const test = new SuperiorAbility(n, meanBlock(n, card.horizon, panel.bar), new Random('spa', record.entry.family));
+const trialsIn = (records: readonly StudyRecord[]): number =>
+  records.reduce((total, { trials }) => total + trials.length, 0);
+
+export function triesOf(record: StudyRecord, history: History): Tries {
+  const { pool, others, count } = families(record, history);
+  const rivals = [...pool, ...others];
+  const openings = rivals.reduce((total, rival) => total + rival.openings.length, 0);
+  return { studies: rivals.length, trials: trialsIn(rivals), pooled: trialsIn(pool), families: count, openings };
+}
+
+/** Tests the study's trials against the luck of every trial on the same dates. */
+export async function judgeValidation(
+  { study, stage, record, history }: Context,
+  { signal, onProgress }: Controls,
+): Promise<Judged> {
   const winner = winnerOf(record);
-  let best = -Infinity;
-  let values: Float64Array = new Float64Array(0);
-  for (const member of searched(record, history).filter(({ entry }) => entry.family === record.entry.family)) {
-    for (const { file } of member.generations) {
-      for (const [id, column] of await readTable(history.workspace.predictions(member.id, file))) {
-        if (id === 'time') continue;
-        const statistic = test.add(gainsOver(card, column));
-        // Another study's trials raise the bar, but cannot earn this one its edge.
-        if (member !== record) continue;
-        best = Math.max(best, statistic);
-        if (id === winner.id) values = column;
-      }
+  const card = stage.card(horizonOf(study.settings, winner));
+  const block = meanBlock(card.rows.length, Math.max(...study.settings.horizon), stage.panel.bar);
+  const test = new SuperiorAbility(card.rows.length, block, new Random('spa', record.entry.family));
+  const { pool, count } = families(record, history);
+  const total = trialsIn(pool);
+  let [done, best] = [0, -Infinity];
+  let winning: Float64Array = new Float64Array(0);
+  for (const member of pool) {
+    for await (const { trial, values } of storedPredictions(member, history)) {
+      if (signal?.aborted) throw new Interrupted();
+      if (total > SLOW_TEST) onProgress?.({ task: 'Testing against luck', done: ++done, total });
+      const statistic = test.add(gainsOver(stage.card(horizonOf(member.entry.settings, trial)), values));
+      // Every trial raises the bar, but only one of this study's that the winner matches in skill can earn it an edge.
+      if (member === record && trial.skill <= winner.skill) best = Math.max(best, statistic);
+      if (trial === winner) winning = values;
     }
   }
-  return { stage, values, scores: validationScores(card, values, test, best, triesOf(record, history).families) };
+  return { stage, values: winning, scores: validationScores(card, winning, test, best, count) };
 }

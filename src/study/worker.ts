@@ -2,25 +2,36 @@
 import { workerData } from 'piscina';
 import { Interrupted } from '../core/errors.ts';
 import type { Panel } from '../data/panel.ts';
+import type { Device } from '../nn/engine.ts';
+import { useDevice } from '../nn/program.ts';
 import { type Evaluation, Evaluator } from './evaluate.ts';
 import type { Fold } from './folds.ts';
+import { loadParts, type PartList } from './parts.ts';
 import type { Trial } from './trial.ts';
 
-export interface WorkerSetup {
+export interface WorkerSetup extends PartList {
   readonly panel: Panel;
   readonly folds: readonly Fold[];
-  readonly seed: number;
-  /** Shared memory. Its first element turns 1 when work should end. */
+  readonly device: Device;
+  /** Shared memory. Its first element holds the number of the last round of tasks that has been called off. */
   readonly stop: Int32Array;
 }
 
-const { panel, folds, seed, stop }: WorkerSetup = workerData;
-const evaluator = new Evaluator(panel, seed);
-
-function checkpoint(): void {
-  if (Atomics.load(stop, 0) === 1) throw new Interrupted();
+export interface Task {
+  readonly trials: readonly Trial[];
+  readonly seed: number;
+  readonly round: number;
 }
 
-export default function work(trials: readonly Trial[]): Promise<Evaluation[]> {
-  return evaluator.evaluate(trials, folds, checkpoint);
+const setup: WorkerSetup = workerData;
+let evaluator: Evaluator | undefined;
+
+export default async function work({ trials, seed, round }: Task): Promise<Evaluation[]> {
+  if (!evaluator) {
+    await useDevice(setup.device);
+    evaluator = new Evaluator(setup.panel, await loadParts(setup));
+  }
+  return evaluator.evaluate(trials, setup.folds, seed, () => {
+    if (Atomics.load(setup.stop, 0) >= round) throw new Interrupted();
+  });
 }

@@ -22,19 +22,19 @@ export class Ledger<Entry extends object> {
 
   static async read<Entry extends object>(path: string): Promise<Ledger<Entry>> {
     const ledger = new Ledger<Entry>(path);
-    const lines = existsSync(path) ? (await readFile(path, 'utf8')).split('\n') : [];
+    const bytes = existsSync(path) ? await readFile(path) : Buffer.alloc(0);
     // What follows the last newline is nothing, or a write that was cut short and so never counted.
-    lines.pop();
-    lines.forEach((line, index) => {
+    for (let end = bytes.indexOf('\n'); end >= 0; end = bytes.indexOf('\n', end + 1)) {
+      const line = bytes.toString('utf8', ledger.#bytes, end);
       const [, body, hash] = LINE.exec(line) ?? [];
       if (body === undefined || hash !== sha256(`${ledger.#head}${body}}`)) {
         throw new InputError(
-          `${path} was changed at line ${index + 1}, so its count of tries cannot be trusted. ` +
+          `${path} was changed at line ${ledger.#entries.length + 1}, so its count of tries cannot be trusted. ` +
             'Restore it from git or a backup, or start a new workspace with --dir.',
         );
       }
       ledger.#accept(`${body}}`, hash, `${line}\n`);
-    });
+    }
     return ledger;
   }
 

@@ -58,6 +58,15 @@ export class Workspace {
     return join(this.dir, 'studies', study, `${name}.parquet`);
   }
 
+  journal(study: string, name: string): string {
+    return join(this.dir, 'studies', study, `${name}.pending`);
+  }
+
+  /** Holds the id of the study that was run last. */
+  get last(): string {
+    return join(this.dir, 'last');
+  }
+
   report(study: string): string {
     return join(this.dir, 'reports', `${study}.html`);
   }

@@ -1,12 +1,18 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { range } from '../../src/core/arrays.ts';
 import { barsOf } from '../../src/data/bars.ts';
 import { coinOf } from '../../src/data/coin.ts';
 import { readDataset } from '../../src/data/files/read.ts';
 import { columnsAsOf } from '../../src/data/panel.ts';
 import { summarise } from '../../src/data/summary.ts';
-import { featureRows } from '../../src/features/matrix.ts';
-import { folder, MARKET, nopeek } from '../helpers.ts';
+import { FEATURE_SETS, featureRows } from '../../src/features/matrix.ts';
+import { rowsAt } from '../../src/features/rows.ts';
+import { boosting, LIGHTGBM_DEFAULTS } from '../../src/models/boosting.ts';
+import { lossesOf } from '../../src/stats/loss.ts';
+import { mean } from '../../src/stats/moments.ts';
+import { Random } from '../../src/stats/random.ts';
+import { expected, folder, MARKET, nopeek, tableOf } from '../helpers.ts';
 
 const read = (file) => readDataset(join(MARKET, file));
 
@@ -40,8 +46,38 @@ test("Coin Metrics' price reaches the panel a day after Binance's close, and neg
   const columns = columnsAsOf(bars, await read('macro/wti_spot.csv'), {});
   const day = bars.times.indexOf(Date.UTC(2020, 3, 21));
   expect(columns[0].values[day]).toBe(-36.98);
-  expect(featureRows({ ...bars, columns }, ['columns']).values[3 * day]).toBeLessThan(-3);
+  expect(featureRows({ ...bars, columns }, [FEATURE_SETS.columns]).values[3 * day]).toBeLessThan(-3);
 });
+
+// The same rows and settings as in bench/peers/expected.py.
+test.each(expected('lightgbm').real)(
+  "on $coin, the booster's held-out loss is within 1% of LightGBM's",
+  async (reference) => {
+    const { open, high, low, close, volume } = barsOf(await read(`ohlcv/Binance_${reference.coin}USDT_d.csv`)).bars;
+    const logRatio = (top, bottom, lag = 0) => top.map((value, i) => Math.log(value / bottom[i - lag]));
+    const series = [logRatio(close, open), logRatio(high, low), logRatio(volume, volume, 1)];
+    const x = Array.from(range(10, 2530), (bar) =>
+      series.flatMap((values) => [...values.slice(bar - 9, bar + 1).reverse()]),
+    );
+    const params = { ...LIGHTGBM_DEFAULTS, leaves: 8, rate: 0.03, minLeaf: 40 };
+    for (const [kind, outcome] of [
+      ['probability', series[0].map((move) => move > 0)],
+      ['return', series[1]],
+    ]) {
+      const { rows, outcomes } = tableOf(x, outcome.slice(11, 1901), kind);
+      const [state] = await boosting.fit(
+        rowsAt(rows, range(0, 1890)),
+        outcomes,
+        [{ params, random: new Random() }],
+        () => {},
+      );
+      const loss = mean(
+        lossesOf(kind, outcome.slice(1901, 2531), await boosting.predict(state, rowsAt(rows, range(1890, 2520)))),
+      );
+      expect(Math.abs(loss / reference[kind] - 1)).toBeLessThan(0.01);
+    }
+  },
+);
 
 test('the main job, with the default study', async () => {
   const cwd = folder();

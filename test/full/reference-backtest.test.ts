@@ -17,6 +17,7 @@ const column = (name) => reference.columns.get(name);
 
 function backtestFrom(row) {
   const predictions = {
+    kind: 'probability',
     horizon: 1,
     times: reference.times.subarray(row),
     values: column('Predicted_Target').subarray(row),

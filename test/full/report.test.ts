@@ -26,6 +26,7 @@ test.each([
   ['sealed', 1200, 4, {}],
   ['opened', 1200, 6, { reveal: true }],
   ['opened', 380, 6, { reveal: true, objective: 'sharpe', horizon: 2 }],
+  ['opened', 1200, 6, { reveal: true, target: 'price', horizon: [1, 2], models: ['boosting', 'average'], trials: 9 }],
   ['sealed', 380, 4, { models: 'baseline', simulated: true }],
 ])(
   'with the holdout %s, at %i pixels, it draws %i charts without an error or a request',

@@ -1,5 +1,6 @@
 import type { DemoResult } from '../../commands/demo.ts';
-import { count, fixed, percent, pValue, settings, signedPercent } from '../../core/format.ts';
+import { amount, count, fixed, percent, pValue, settings, signedPercent } from '../../core/format.ts';
+import type { PriceErrors } from '../../evidence/prices.ts';
 import type { Scores } from '../../evidence/scores.ts';
 import type { StudyResult } from '../../study/assessment.ts';
 import { paragraph, printable, styled, table } from '../text.ts';
@@ -29,21 +30,31 @@ function scoresText({ validation, holdout, dates }: StudyResult): string {
   return table([heading, row('Validation', validation), holdout ? row('Holdout', holdout) : sealed], 'llrrrrr');
 }
 
+function priceLines({ validation, holdout }: StudyResult): string[] {
+  const { price } = holdout ?? validation;
+  if (!price) return [];
+  const errors = ({ rmse, mae, mape }: PriceErrors): string =>
+    `RMSE ${amount(rmse)}, MAE ${amount(mae)}, MAPE ${percent(mape, 2)}`;
+  const test = `Diebold-Mariano p-value ${pValue(price.dieboldMariano.pValue)}`;
+  return [paragraph(`${errors(price.model)}; the last price has ${errors(price.martingale)}. ${test}.`, 'Errors  ')];
+}
+
 export function studyText(result: StudyResult, dir: string | undefined): string {
   const { study, coin, bar, trials, winner, inputs, findings, engine, holdout, report, simulated } = result;
   const files = inputs.filter(({ role }) => role === 'with');
-  const spent = findings.some(({ code }) => code === 'holdout-spent');
+  const spent = findings.some(({ code }) => code === 'holdout-spent' || code === 'short-holdout');
   const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${/^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir)}`}`;
   const leaning = winner.features.length > 0 ? `, led by ${winner.features.join(', ')}` : '';
   const details = [
     paragraph(
-      `${study}: ${simulated ? 'simulated ' : ''}coin ${coin}, ${bar} bars, ${count(trials, 'trial')}, ${engine} engine`,
+      `${study}: ${simulated ? 'simulated ' : ''}coin ${coin}, ${bar} bars, ${count(trials, 'trial')}, ${engine} engine on ${result.device}`,
       'Study   ',
     ),
     paragraph(`${winner.model} (${settings(winner.params)})${leaning}`, 'Winner  '),
+    ...priceLines(result),
     ...files.map(({ name, lag, source }) =>
       paragraph(
-        `${name} (${source === 'unknown' ? 'source unknown; --lag changes this' : source}): ${lag}.`,
+        `${name} (${source === 'unknown' ? `source unknown${lag.includes('period') ? '; --lag changes this' : ''}` : source}): ${lag}.`,
         'Lag     ',
       ),
     ),

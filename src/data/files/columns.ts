@@ -53,14 +53,16 @@ export class NumberColumns {
   finish(separator: string): { columns: Map<string, Float64Array>; findings: Finding[] } {
     this.#settleDoubts(separator);
     const columns = new Map<string, Float64Array>();
+    const mixed: string[] = [];
     const prices: string[] = Object.values(priceColumns(this.#columns.map(({ name }) => name)));
     for (const { name, values, numbers, words, firstWord } of this.#columns) {
-      if (words > 0 && (numbers > 0 || prices.includes(name))) {
+      if (words > 0 && (numbers >= words || prices.includes(name))) {
         throw new InputError(
           `${this.#file}, ${firstWord} in column ${quote(name)} is not a number. Correct that cell, or leave it empty.`,
         );
       }
-      if (numbers === 0) continue;
+      if (words > 0 && numbers > 0) mixed.push(name);
+      if (words > 0 || numbers === 0) continue;
       if (columns.has(name)) throw new InputError(`${this.#file} has two columns named ${quote(name)}. Rename one.`);
       columns.set(name, new Float64Array(values));
       values.length = 0;
@@ -73,7 +75,10 @@ export class NumberColumns {
     }
     const broken = this.#brokenRows;
     const message = `${count(broken.length, 'cell')} with an error or infinity counted as missing (row ${some(broken)}).`;
-    return { columns, findings: broken.length > 0 ? [{ code: 'broken-cells', message }] : [] };
+    const findings: Finding[] = broken.length > 0 ? [{ code: 'broken-cells', message }] : [];
+    if (mixed.length > 0)
+      findings.push({ code: 'text-columns', message: `Left out ${some(mixed)}, with more words than numbers.` });
+    return { columns, findings };
   }
 
   #read(column: Column, cell: string, row: number): number {

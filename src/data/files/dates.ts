@@ -46,6 +46,20 @@ export function dateOrderOf(cells: readonly string[]): DateOrder | { readonly un
   return unsure < 0 ? 'any' : { unsure };
 }
 
+/** Whether the cell names a day, with no time of day. */
+export function isWholeDay(cell: string): boolean {
+  return !/:|[ap]m\b|\dT\d|^\s*\d{9}|\d[eE]\+?\d|^\s*\d+\.\d+\s*$/i.test(cell);
+}
+
+/** Whether cells such as 24-01-15 could have the year first: their last part changes more often than their first. */
+export function mayLeadWithYear(cells: readonly string[]): boolean {
+  const parts = cells.slice(0, 400).map((cell) => YEAR_LAST.exec(cell.trim()));
+  if (!parts.every((match) => match?.[3].length === 2)) return false;
+  const changes = (part: number): number =>
+    parts.filter((match, i) => i > 0 && match?.[part] !== parts[i - 1]?.[part]).length;
+  return changes(3) > Math.max(changes(1), changes(2));
+}
+
 /** The size of a number tells its unit, cell by cell: Binance's archives change unit from one year to the next. */
 function fromNumber(text: string): Stamp | null {
   const value = Number(text);

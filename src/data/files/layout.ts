@@ -1,7 +1,7 @@
 import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
-import { isStamp } from './dates.ts';
+import { isStamp, isWholeDay } from './dates.ts';
 import {
   HEADERLESS,
   namesClock,
@@ -22,7 +22,11 @@ export interface Layout {
   readonly headerRow: number;
   readonly names: readonly string[];
   readonly time: number;
+  /** A column with the time of day, where `time` has only the date. */
+  readonly clock: number | undefined;
   readonly knownAt: number | undefined;
+  /** The names of further columns of dates, which are not used. */
+  readonly otherDates: readonly string[];
   /** The columns that may hold values: named, and not times. */
   readonly values: readonly number[];
   /** The ticker that the file gives for itself. */
@@ -64,18 +68,28 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const times = named.length > 0 ? named : stamped.filter((column) => column === 0);
   const periods = times.filter((column) => !namesKnownAt(names[column] ?? ''));
   if (periods.length === 0) throw noDates(file, filled);
+  const finest = (column: number): number => new Set(typical.map((cells) => cells[column])).size;
   const rank = (column: number): number => {
     const name = names[column] ?? '';
-    const finest = new Set(typical.map((cells) => cells[column])).size;
-    return -(8 * finest + (namesStart(name) ? 4 : namesEnd(name) ? 2 : 0) + Number(written.includes(column)));
+    const known = namesStart(name) ? 2 : namesEnd(name) ? 1 : 0;
+    return -((known > 0 ? 1e6 : 0) + 8 * finest(column) + 2 * known + Number(written.includes(column)));
   };
+  const time = minBy(periods, rank);
+  const clock = [...names.keys()].find((column) =>
+    mostly(column, (cell) => /^\s*\d\d?:\d\d(:\d\d)?( ?[ap]m)?\s*$/i.test(cell)),
+  );
   const knownAt = names.findIndex(namesKnownAt);
   const tickers = above.slice(above.indexOf(header as Row) + 1).find((cells) => /^(ticker)?$/i.test(cells[0].trim()));
   const symbol = typical[0][names.findIndex(namesSymbol)] ?? tickers?.[1];
   return {
     headerRow: header ? rows.indexOf(header) + 1 : 0,
     names,
-    time: minBy(periods, rank),
+    time,
+    clock: isWholeDay(typical[0][time] ?? '') && !isNumber(typical[0][time] ?? '') ? clock : undefined,
+    otherDates: periods
+      .filter((column) => column !== time)
+      .map((column) => names[column] ?? '')
+      .filter((name) => !/time|unix|^date$/i.test(name)),
     knownAt: knownAt < 0 ? undefined : knownAt,
     values: [...names.keys()].filter(
       (column) => names[column] !== '' && column !== knownAt && !times.includes(column) && !namesClock(names[column]),

@@ -17,7 +17,7 @@ const PERIOD_START =
 /** A stamp at the end of what it describes. CoinGecko's price of day D is taken at its start, so it closes D - 1. */
 const PERIOD_END = /^(closetime|timeclose|snappedat)$/;
 const CLOCK = /^(unix(timestamp)?|timestamp|opentime|closetime)$/;
-const KNOWN_AT = /^knownat$/;
+const KNOWN_AT = /^(knownat|(released?|published|publication|available)(at|on|date|time))$/;
 const SYMBOL = /^(symbol|ticker|pair|asset|assetname|coin)$/;
 
 /** The layouts of archives that come without a header, by their number of columns. */

@@ -4,6 +4,7 @@ import { InputError } from '../../core/errors.ts';
 import { count, some } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
 import type { Finding } from '../../core/types.ts';
+import { isKnownCoin } from '../coin.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { recognise } from '../sources.ts';
@@ -13,7 +14,7 @@ import type { DateOrder } from './dates.ts';
 import { isBlank, layoutOf } from './layout.ts';
 import { namesEnd, priceColumns } from './names.ts';
 import { type Decimal, isNumber } from './numbers.ts';
-import { instantOf, periodsOf, readStamps } from './times.ts';
+import { periodsOf, readReleases, readStamps } from './times.ts';
 
 /** Settles what a file leaves ambiguous. */
 export interface ReadOptions {
@@ -32,6 +33,7 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
   const timeCells: string[] = [];
   const knownAtCells: string[] = [];
   const notes: string[] = [];
+  let widths = [0, 0];
 
   await eachRow(file, separator, (cells, row) => {
     if (row <= layout.headerRow || isBlank(cells)) return;
@@ -49,17 +51,20 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
       );
     }
     rows.push(row);
-    timeCells.push(detached(time));
+    widths = [widths[1], cells.length];
+    timeCells.push(detached(layout.clock === undefined ? time : `${time.trim()} ${cells[layout.clock]?.trim()}`));
     if (layout.knownAt !== undefined) knownAtCells.push(detached(cells[layout.knownAt] ?? ''));
     numbers.add(cells, row);
   });
 
+  if (widths[1] < widths[0] && widths[0] === layout.names.length) {
+    throw new InputError(
+      `${file}, row ${rows.at(-1)} has too few cells, as if the file were cut off. Complete that row, or delete it.`,
+    );
+  }
   const stamps = readStamps(file, timeCells, rows, options.dates);
   const { times, period, utcOffsets } = periodsOf(stamps, namesEnd(layout.names[layout.time] ?? ''));
-  const knownAt =
-    layout.knownAt === undefined
-      ? undefined
-      : Float64Array.from(readStamps(file, knownAtCells, rows, options.dates), instantOf);
+  const knownAt = layout.knownAt === undefined ? undefined : readReleases(file, knownAtCells, rows, options.dates);
   const { columns, findings } = numbers.finish(separator);
 
   const distinct = distinctRows(file, rows, times, knownAt, [...columns.values()]);
@@ -71,8 +76,7 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
   return {
     name: basename(file),
     source: recognise({ file: basename(file), header: layout.names, values: [...columns.keys()] }),
-    symbol:
-      layout.symbol ?? /^volume[ _](?!usd|ma$|from|to$)(\w+)$/i.exec(priceColumns(layout.names).volume ?? '')?.[1],
+    symbol: layout.symbol ?? priceColumns(layout.names).volume?.split(/[ _]/).find(isKnownCoin),
     period,
     utcOffsets,
     times: pick(times, kept),
@@ -80,6 +84,11 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
     columns,
     findings: [
       ...findings,
+      ...note(
+        'unused-dates',
+        layout.otherDates.length,
+        `The dates in ${some(layout.otherDates)} are not used. If they say when a row was published, name that column known_at.`,
+      ),
       ...note(
         'text-rows',
         notes.length,

@@ -1,8 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
-import { DAY, HOUR, MINUTE } from '../../core/time.ts';
+import { DAY, MINUTE } from '../../core/time.ts';
 import { periodOf } from '../period.ts';
-import { type DateOrder, dateOrderOf, parseStamp, type Stamp } from './dates.ts';
+import { type DateOrder, dateOrderOf, isWholeDay, mayLeadWithYear, parseStamp, type Stamp } from './dates.ts';
 
 export interface Periods {
   /** When each row's period starts. */
@@ -19,6 +19,11 @@ export function readStamps(
   rows: readonly number[],
   given?: DateOrder,
 ): Stamp[] {
+  if (!given && mayLeadWithYear(cells)) {
+    throw new InputError(
+      `${file}, row ${rows[0]}: ${quote(cells[0])} could have the year first or last. Write years with four digits.`,
+    );
+  }
   const order = given ?? dateOrderOf(cells);
   if (typeof order === 'object') {
     throw new InputError(
@@ -37,6 +42,19 @@ export function readStamps(
 
 export const instantOf = ({ clock, offset }: Stamp): number => clock - offset;
 
+/** When rows became known. A release with a date but no time may have come at any hour, so it counts from the day's end. */
+export function readReleases(
+  file: string,
+  cells: readonly string[],
+  rows: readonly number[],
+  given?: DateOrder,
+): Float64Array {
+  return Float64Array.from(
+    readStamps(file, cells, rows, given),
+    (stamp, i) => instantOf(stamp) + (isWholeDay(cells[i]) ? DAY : 0),
+  );
+}
+
 /** The periods that stamps stand for. `atEnd` says that the column's name puts each stamp at its period's end. */
 export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
   // A bar stamped at local midnight belongs to its local day.
@@ -47,7 +65,7 @@ export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
 
   // A stamp a few minutes off the hour or the day is on it, and one in the last second of a period is at its end.
   const grid = Math.min(period, DAY);
-  const jitter = grid >= HOUR ? grid / 100 : 0;
+  const jitter = Math.min(grid / 10, 15 * MINUTE);
   const nearest = (time: number): number => Math.round(time / grid) * grid;
   const ending =
     atEnd || (grid > MINUTE && stamped.every((time) => time < nearest(time) && nearest(time) - time <= MINUTE));

@@ -1,4 +1,5 @@
 import { indexFrom } from '../../core/arrays.ts';
+import { Memo } from '../../core/memo.ts';
 import { columnOf, type Rows } from '../../features/rows.ts';
 
 /** Training rows with each value replaced by its quantile bin. */
@@ -12,7 +13,14 @@ export interface Binned {
 
 const FEWEST_PER_BIN = 3;
 
+const binnings = new Memo<Rows, Binned>();
+
+/** Trials that train on the same rows share their bins. */
 export function binRows(rows: Rows, bins: number): Binned {
+  return binnings.get(rows, bins, () => freshBins(rows, bins));
+}
+
+function freshBins(rows: Rows, bins: number): Binned {
   const edges: number[][] = [];
   const columns = rows.names.map((_, feature) => {
     const values = columnOf(rows, feature);

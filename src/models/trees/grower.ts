@@ -1,21 +1,24 @@
 import type { Binned } from './bins.ts';
+import {
+  accumulate,
+  addRows,
+  FEATURE_CELLS,
+  GROUP,
+  SCRATCH,
+  type Search,
+  type Split,
+  searchSplits,
+} from './histogram.ts';
 import type { Tree } from './tree.ts';
 
 export interface Growth {
   readonly leaves: number;
-  /** The fewest rows in a leaf. */
+  /** The fewest rows in a leaf. As in LightGBM, rows are counted by their share of the curvature. */
   readonly minLeaf: number;
   /** Added to a leaf's curvature, which shrinks its value. */
   readonly l2: number;
-}
-
-interface Split {
-  gain: number;
-  feature: number;
-  bin: number;
-  /** The sums on the left. */
-  gradient: number;
-  curvature: number;
+  /** Draws the features that one leaf may split on, as flags. Without it, all may. */
+  readonly eligible?: () => Uint8Array;
 }
 
 interface Leaf {
@@ -26,68 +29,77 @@ interface Leaf {
   readonly curvature: number;
   /** Where its parent points to it; -1 at the root. */
   readonly slot: number;
-  readonly histogram: Float64Array;
+  /** Where its histogram starts. */
+  readonly histogram: number;
   readonly best: Split;
 }
 
-/** A bin holds the sum of gradients, the sum of curvatures and the number of rows. */
-const CELL = 3;
 const MIN_CURVATURE = 1e-3;
 
 /** Grows trees leaf by leaf, always splitting where the loss falls most (Ke et al., 2017). */
 export class Grower {
   readonly #binned: Binned;
   readonly #growth: Growth;
-  readonly #stride: number;
-  readonly #histograms: Float64Array[] = [];
-  readonly #spare: Int32Array;
+  /** Where each feature starts in a histogram, and where the last ends. */
+  readonly #bases = [0];
+  /** Histograms that no leaf needs any more. */
+  readonly #free: number[] = [];
+  #sums = new Float64Array(SCRATCH);
+  #used = SCRATCH;
+  readonly #spareRows: Int32Array;
+  readonly #leafSlopes: Float64Array;
+  #leaves: Leaf[] = [];
 
   constructor(binned: Binned, growth: Growth) {
     this.#binned = binned;
     this.#growth = growth;
-    this.#stride = CELL * (1 + Math.max(...binned.edges.map((edges) => edges.length)));
-    this.#spare = new Int32Array(binned.count);
+    for (const [i, edges] of binned.edges.entries()) this.#bases.push(this.#bases[i] + 2 * (edges.length + 1));
+    this.#spareRows = new Int32Array(binned.count);
+    this.#leafSlopes = new Float64Array(2 * binned.count);
   }
 
   /** Fits one Newton step to the rows in `order`, which it rearranges. `slopes` has each row's gradient and curvature. */
   grow(order: Int32Array, features: Int32Array, slopes: Float64Array): Tree {
     const tree: Tree = { features: [], thresholds: [], children: [], leaves: [] };
     let [gradient, curvature] = [0, 0];
-    for (const row of order) {
-      gradient += slopes[2 * row];
-      curvature += slopes[2 * row + 1];
+    for (let i = 0; i < order.length; i++) {
+      gradient += slopes[2 * order[i]];
+      curvature += slopes[2 * order[i] + 1];
     }
-    const leaves = [newLeaf(0, order.length, gradient, curvature, -1, this.#histogram(0))];
-    for (const feature of features) {
-      this.#fill(leaves[0], feature, order, slopes);
-      this.#search(leaves[0], feature);
-    }
+    const leaves = [newLeaf(0, order.length, gradient, curvature, -1, this.#histogram())];
+    const nothing = newLeaf(0, 0, 0, 0, -1, this.#histogram());
+    this.#examine(leaves[0], nothing, order, features, slopes);
 
     while (leaves.length < this.#growth.leaves) {
       const chosen = leaves.reduce((best, leaf, i) => (leaf.best.gain > leaves[best].best.gain ? i : best), 0);
       const parent = leaves[chosen];
       if (parent.best.gain <= 0) break;
-      const [left, right] = this.#split(tree, parent, order, this.#histogram(leaves.length));
+      const [left, right] = this.#split(tree, parent, order);
       leaves[chosen] = left;
       leaves.push(right);
       const [small, large] = left.histogram === parent.histogram ? [right, left] : [left, right];
-      if (leaves.length === this.#growth.leaves || large.end - large.start < 2 * this.#growth.minLeaf) continue;
-      for (const feature of features) {
-        this.#fill(small, feature, order, slopes);
-        this.#subtract(large, small, feature);
-        this.#search(small, feature);
-        this.#search(large, feature);
-      }
+      if (leaves.length < this.#growth.leaves && this.#canSplit(large))
+        this.#examine(small, large, order, features, slopes);
+      else this.#free.push(small.histogram, large.histogram);
     }
     leaves.forEach((leaf, i) => {
       if (leaf.slot >= 0) tree.children[leaf.slot] = ~i;
+      if (leaf.best.gain > 0) this.#free.push(leaf.histogram);
       tree.leaves.push(-leaf.gradient / (Math.max(leaf.curvature, MIN_CURVATURE) + this.#growth.l2));
     });
+    this.#leaves = leaves;
     return tree;
   }
 
-  /** The larger child inherits its parent's histogram, from which the smaller one's is then subtracted. */
-  #split(tree: Tree, parent: Leaf, order: Int32Array, fresh: Float64Array): [Leaf, Leaf] {
+  /** Adds the last tree's values, times `rate`, to the scores of the rows that it was grown on. */
+  addLeaves(tree: Tree, order: Int32Array, scores: Float64Array, rate: number): void {
+    for (const [leaf, { start, end }] of this.#leaves.entries()) {
+      for (let i = start; i < end; i++) scores[order[i]] += rate * tree.leaves[leaf];
+    }
+  }
+
+  /** The larger child inherits its parent's histogram. */
+  #split(tree: Tree, parent: Leaf, order: Int32Array): [Leaf, Leaf] {
     const { start, end, best, histogram } = parent;
     const node = tree.features.length;
     if (parent.slot >= 0) tree.children[parent.slot] = node;
@@ -95,64 +107,87 @@ export class Grower {
     tree.thresholds.push(this.#binned.edges[best.feature][best.bin]);
     tree.children.push(0, 0);
 
-    const column = this.#binned.columns[best.feature];
+    const [column, spare] = [this.#binned.columns[best.feature], this.#spareRows];
     let middle = start;
     let moved = 0;
     for (let i = start; i < end; i++) {
       const row = order[i];
-      if (column[row] <= best.bin) order[middle++] = row;
-      else this.#spare[moved++] = row;
+      // Written to both sides and kept on one, since a branch here could not be predicted.
+      const goesRight = (best.bin - column[row]) >>> 31;
+      order[middle] = spare[moved] = row;
+      middle += 1 - goesRight;
+      moved += goesRight;
     }
-    order.set(this.#spare.subarray(0, moved), middle);
+    order.set(spare.subarray(0, moved), middle);
 
-    const [onLeft, onRight] = middle - start >= moved ? [histogram, fresh] : [fresh, histogram];
+    const [onLeft, onRight] = middle - start >= moved ? [histogram, this.#histogram()] : [this.#histogram(), histogram];
     return [
       newLeaf(start, middle, best.gradient, best.curvature, 2 * node, onLeft),
       newLeaf(middle, end, parent.gradient - best.gradient, parent.curvature - best.curvature, 2 * node + 1, onRight),
     ];
   }
 
-  #fill({ start, end, histogram }: Leaf, feature: number, order: Int32Array, slopes: Float64Array): void {
-    const column = this.#binned.columns[feature];
-    const base = feature * this.#stride;
-    histogram.fill(0, base, base + this.#stride);
+  /** Builds the small leaf's histogram from its rows, takes it from the large one's, and finds the best split of each. */
+  #examine(small: Leaf, large: Leaf, order: Int32Array, features: Int32Array, slopes: Float64Array): void {
+    const [{ columns }, sums, bases, own] = [this.#binned, this.#sums, this.#bases, this.#leafSlopes];
+    const rows = order.subarray(small.start, small.end);
+    for (let i = 0; i < rows.length; i++) {
+      own[2 * i] = slopes[2 * rows[i]];
+      own[2 * i + 1] = slopes[2 * rows[i] + 1];
+    }
+    const searches = [small, large]
+      .filter((leaf) => this.#canSplit(leaf))
+      .map((leaf) => this.#searchOf(leaf, order, slopes));
+    const kept = this.#canSplit(small);
+    for (let first = 0; first < features.length; first += GROUP) {
+      const column = (i: number): Uint8Array => columns[features[Math.min(first + i, features.length - 1)]];
+      addRows(sums, [column(0), column(1), column(2), column(3)], rows, own);
+      for (let i = 0; i < GROUP && first + i < features.length; i++) {
+        const feature = features[first + i];
+        const base = bases[feature];
+        const cells = bases[feature + 1] - base;
+        const scratch = i * FEATURE_CELLS;
+        accumulate(sums, scratch, kept ? small.histogram + base : scratch, large.histogram + base, cells);
+        for (const search of searches) {
+          if (search.allowed?.[feature] !== 0) searchSplits(sums, search.histogram + base, cells, feature, search);
+        }
+      }
+      sums.fill(0, 0, SCRATCH);
+    }
+    for (const leaf of [small, large]) if (leaf.best.gain <= 0) this.#free.push(leaf.histogram);
+  }
+
+  #searchOf(
+    { start, end, curvature, histogram, best }: Leaf,
+    order: Int32Array,
+    slopes: Float64Array,
+  ): Search & { histogram: number; allowed?: Uint8Array } {
+    const { minLeaf, l2, eligible } = this.#growth;
+    let steepest = 0;
     for (let i = start; i < end; i++) {
-      const row = order[i];
-      const cell = base + CELL * column[row];
-      histogram[cell] += slopes[2 * row];
-      histogram[cell + 1] += slopes[2 * row + 1];
-      histogram[cell + 2]++;
+      const gradient = Math.abs(slopes[2 * order[i]]);
+      if (gradient > steepest * slopes[2 * order[i] + 1]) steepest = gradient / slopes[2 * order[i] + 1];
     }
+    const least = Math.max(MIN_CURVATURE, ((minLeaf - 0.5) * curvature) / (end - start));
+    return { least, l2, steepest, best, histogram, allowed: eligible?.() };
   }
 
-  #subtract({ histogram }: Leaf, { histogram: part }: Leaf, feature: number): void {
-    const base = feature * this.#stride;
-    for (let cell = base; cell < base + this.#stride; cell++) histogram[cell] -= part[cell];
+  #canSplit({ start, end, curvature }: Leaf): boolean {
+    return end - start >= 2 * this.#growth.minLeaf && curvature > 2 * MIN_CURVATURE;
   }
 
-  #search(leaf: Leaf, feature: number): void {
-    const { minLeaf, l2 } = this.#growth;
-    const { histogram, best } = leaf;
-    const most = leaf.end - leaf.start - minLeaf;
-    if (most < minLeaf) return;
-    const unsplit = leaf.gradient ** 2 / (leaf.curvature + l2);
-    let [gradient, curvature, count] = [0, 0, 0];
-    for (let bin = 0, cell = feature * this.#stride; ; bin++, cell += CELL) {
-      if (histogram[cell + 2] === 0) continue;
-      gradient += histogram[cell];
-      curvature += histogram[cell + 1];
-      count += histogram[cell + 2];
-      if (count > most) return;
-      const rest = leaf.curvature - curvature;
-      if (count < minLeaf || curvature < MIN_CURVATURE || rest < MIN_CURVATURE) continue;
-      const gain = gradient ** 2 / (curvature + l2) + (leaf.gradient - gradient) ** 2 / (rest + l2) - unsplit;
-      if (gain > best.gain) Object.assign(best, { gain, feature, bin, gradient, curvature });
+  #histogram(): number {
+    const size = this.#bases[this.#bases.length - 1];
+    if (this.#free.length === 0) {
+      this.#free.push(this.#used);
+      this.#used += size;
     }
-  }
-
-  #histogram(leaf: number): Float64Array {
-    this.#histograms[leaf] ??= new Float64Array(this.#binned.columns.length * this.#stride);
-    return this.#histograms[leaf];
+    if (this.#used > this.#sums.length) {
+      const larger = new Float64Array(2 * this.#used);
+      larger.set(this.#sums);
+      this.#sums = larger;
+    }
+    return this.#free.pop() as number;
   }
 }
 
@@ -162,7 +197,7 @@ function newLeaf(
   gradient: number,
   curvature: number,
   slot: number,
-  histogram: Float64Array,
+  histogram: number,
 ): Leaf {
   const best = { gain: 0, feature: 0, bin: 0, gradient: 0, curvature: 0 };
   return { start, end, gradient, curvature, slot, histogram, best };

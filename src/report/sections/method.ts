@@ -1,10 +1,13 @@
 import { count } from '../../core/format.ts';
 import type { Assessment } from '../../study/assessment.ts';
+import { partName } from '../../study/modules.ts';
 import { type Html, html } from '../html.ts';
+
+const SEARCHES = { random: 'random search', grid: 'grid search', tpe: 'search by tree-structured Parzen estimator' };
 
 export function methodSection({ result, study, record }: Assessment): Html {
   const { tries, coin, target, horizon, engine } = result;
-  const { features, window, objective, seed } = study.settings;
+  const { features, window, objective, seed, search, device, horizon: horizons } = study.settings;
   const others = tries.families - 1;
   return html`
 <section>
@@ -15,9 +18,9 @@ export function methodSection({ result, study, record }: Assessment): Html {
     ${window === undefined ? 'all earlier bars' : `the last ${count(window, 'bar')}`} whose outcome, ${count(horizon, 'bar')} ahead, was known by then.
     Feature selection, scaling and early stopping saw those bars only.</dd>
     <dt>Features</dt>
-    <dd>${features.join(', ')}; all computed from the past alone.</dd>
+    <dd>${features.map(partName).join(', ')}; all computed from the past alone.</dd>
     <dt>Winner</dt>
-    <dd>The trial with the ${objective === 'sharpe' ? 'highest Sharpe ratio after costs' : 'lowest log loss'} on validation.</dd>
+    <dd>The trial with the ${objective === 'sharpe' ? 'highest Sharpe ratio after costs' : 'highest skill'} on validation, in a ${SEARCHES[search]}${horizons.length > 1 && ` that also chose among horizons of ${horizons.join(', ')} bars`}.</dd>
     <dt>Validation</dt>
     <dd>Hansen's test for superior predictive ability asks whether any trial beats the best baseline, allowing for all
     ${count(tries.pooled, 'trial')} made on these dates.${others > 0 && ` Its p-value is multiplied by ${tries.families}, since ${count(others, 'other set')} of dates or outcomes ${others > 1 ? 'were' : 'was'} searched too.`}</dd>
@@ -28,5 +31,5 @@ export function methodSection({ result, study, record }: Assessment): Html {
     It guards against fooling oneself: it cannot count tries made in another workspace, or in one that was deleted.</dd>
   </dl>
 </section>
-<footer>nopeek ${record.entry.version} · ${engine} engine · seed ${seed} · study ${study.id}. This is research, not financial advice.</footer>`;
+<footer>nopeek ${record.entry.version} · ${engine} engine on ${device} · seed ${seed} · study ${study.id}. This is research, not financial advice.</footer>`;
 }

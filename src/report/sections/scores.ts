@@ -1,4 +1,5 @@
-import { fixed, percent, pValue, signedPercent } from '../../core/format.ts';
+import { amount, fixed, percent, pValue, signedPercent } from '../../core/format.ts';
+import type { PriceErrors } from '../../evidence/prices.ts';
 import type { Scores } from '../../evidence/scores.ts';
 import { baselineName } from '../../evidence/sentences.ts';
 import { hitRateError } from '../../evidence/verdict.ts';
@@ -7,14 +8,36 @@ import { figure } from '../figure.ts';
 import { type Content, type Html, html, table, term } from '../html.ts';
 import { periodsOf } from './periods.ts';
 
-const ROWS: readonly (readonly [Content, (scores: Scores) => Content])[] = [
-  [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
-  [term('Accuracy', 'calls that were right'), ({ accuracy }) => percent(accuracy)],
-  [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
+type Row = readonly [Content, (scores: Scores) => Content];
+
+const errorRow = (name: string, meaning: string, key: keyof PriceErrors, format: (value: number) => string): Row => [
+  term(name, meaning),
+  ({ price }) => price && term(format(price.model[key]), `last price ${format(price.martingale[key])}`),
+];
+
+const PRICE_ROWS: readonly Row[] = [
+  errorRow('RMSE', 'the root mean square error of the price', 'rmse', amount),
+  errorRow('MAE', 'its mean absolute error', 'mae', amount),
+  errorRow('MAPE', 'that error as a share of the price', 'mape', (value) => percent(value, 2)),
+  [
+    term('Diebold-Mariano p-value', 'how often luck beats the last price by as much, before any correction'),
+    ({ price }) => price && pValue(price.dieboldMariano.pValue),
+  ],
+  [term('Best baseline', 'of the last price and the mean return, by squared error of the return'), baselineName],
+];
+
+const DIRECTION_ROWS: readonly Row[] = [
   [term('Best baseline', 'of the majority class, the last move and a coin flip'), baselineName],
   [term("Baseline's accuracy", 'on the same calls'), ({ baselineAccuracy }) => percent(baselineAccuracy)],
   [term('Log loss', 'the error of the probabilities; a coin flip has 0.6931'), ({ loss }) => fixed(loss, 4)],
   [term("Baseline's log loss", 'what the model has to beat'), ({ baselineLoss }) => fixed(baselineLoss, 4)],
+];
+
+const rowsFor = ({ price }: Scores): readonly Row[] => [
+  [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
+  [term('Accuracy', 'calls of the direction that were right'), ({ accuracy }) => percent(accuracy)],
+  [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
+  ...(price ? PRICE_ROWS : DIRECTION_ROWS),
   [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
   [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
   [
@@ -22,7 +45,7 @@ const ROWS: readonly (readonly [Content, (scores: Scores) => Content])[] = [
       'Smallest visible edge',
       'the least lead in accuracy over the baseline that this many calls would show four times in five',
     ),
-    (scores) => `${fixed(100 * scores.detectableEdge, 1)} points`,
+    ({ detectableEdge }) => `${fixed(100 * detectableEdge, 1)} points`,
   ],
 ];
 
@@ -48,7 +71,7 @@ export function scoresSection(assessment: Assessment): Html {
   ${timeline(assessment)}
   ${table(
     ['', 'Validation', 'Holdout'],
-    ROWS.map(([name, cell]) => [name, cell(validation), holdout ? cell(holdout) : sealed]),
+    rowsFor(validation).map(([name, cell]) => [name, cell(validation), holdout ? cell(holdout) : sealed]),
     'lrr',
   )}
   ${figure({ type: 'accuracy', estimates }, html`<b>Accuracy</b> with its 95% interval, before any correction for tries<span class="legend"><span>◆ Base rate</span><span>○ Best baseline</span></span>`)}

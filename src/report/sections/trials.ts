@@ -1,7 +1,9 @@
 import { count, fixed, percent, settings, signedPercent } from '../../core/format.ts';
-import type { Assessment } from '../../study/assessment.ts';
+import { mean } from '../../stats/moments.ts';
+import type { Assessment, StudyResult } from '../../study/assessment.ts';
 import type { ScoredTrial } from '../../study/entries.ts';
-import { describeTrial, paramsOf } from '../../study/trial.ts';
+import { costOf } from '../../study/history.ts';
+import { describePoint } from '../../study/trial.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table, term } from '../html.ts';
 
@@ -10,17 +12,17 @@ const LISTED = 5;
 
 export function trialsSection({ result, record, study, periods }: Assessment): Html {
   const bySharpe = study.settings.objective === 'sharpe';
-  const merit = ({ sharpe, skill }: ScoredTrial): number => (bySharpe ? (sharpe ?? -Number.MAX_VALUE) : skill);
+  const merit = (trial: ScoredTrial): number => -costOf(study.settings, trial);
   const ranked = record.scored.sort((a, b) => merit(b) - merit(a));
   // Evenly spaced ranks keep the shape of the spread, and the winner.
   const stride = Math.ceil(ranked.length / MAX_DOTS);
   const points = ranked
     .filter((trial, rank) => rank % stride === 0 && (!bySharpe || trial.sharpe !== null))
     .map((each) => ({
-      model: each.trial.model.name,
+      model: each.model,
       value: merit(each),
       winner: each.id === result.winner.id,
-      label: describeTrial(each.trial),
+      label: describePoint(each),
     }));
   const scale = bySharpe
     ? {
@@ -31,8 +33,8 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
     : { axis: 'Skill', format: '.1~%', mark: { name: 'best baseline', value: 0 } };
   const rows = ranked
     .slice(0, LISTED)
-    .map(({ trial, skill, accuracy, sharpe }, rank) => [
-      term(`${rank + 1}. ${trial.model.name}`, settings(paramsOf(trial))),
+    .map(({ model, params, skill, accuracy, sharpe }, rank) => [
+      term(`${rank + 1}. ${model}`, settings(params)),
       signedPercent(skill, 2),
       percent(accuracy),
       fixed(sharpe),
@@ -48,5 +50,37 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest: ${features.map((name) => html`<code>${name}</code> `)}</p>`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
   ${table(['The best trials', 'Skill', 'Accuracy', 'Sharpe'], rows, 'lrrr')}
+  ${seedsBlock(result)}
 </section>`;
+}
+
+function seedsBlock({ winner: { seeds } }: StudyResult): Html | false {
+  if (seeds.length < 2) return false;
+  if (seeds.every(({ loss }) => loss === seeds[0].loss)) {
+    return html`<p class="aside">The winner gave the same forecasts with each of ${seeds.length} seeds.</p>`;
+  }
+  const row = (name: string, values: number[], format: (value: number) => string): string[] => {
+    const spread = [values[0], Math.min(...values), mean(values), Math.max(...values)];
+    return [name, ...spread.map((value) => (Number.isNaN(value) ? fixed(null) : format(value)))];
+  };
+  const rows = [
+    row(
+      'Skill',
+      seeds.map(({ skill }) => skill),
+      (value) => signedPercent(value, 2),
+    ),
+    row(
+      'Accuracy',
+      seeds.map(({ accuracy }) => accuracy),
+      percent,
+    ),
+    row(
+      'Sharpe',
+      seeds.map(({ sharpe }) => sharpe ?? NaN),
+      fixed,
+    ),
+  ];
+  return html`<h3>The winner with ${seeds.length} seeds</h3>
+  <p>The same settings, fitted again with other random numbers. A lead that the other seeds do not share was partly luck.</p>
+  ${table(['', 'Its own seed', 'Lowest', 'Mean', 'Highest'], rows, 'lrrrr')}`;
 }

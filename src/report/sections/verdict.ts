@@ -19,7 +19,7 @@ export function verdictSection({ result }: Assessment): Html {
   <p class="lead">${summary.evidence}</p>
   <p class="lead">${summary.costs}</p>
   <dl class="tiles">
-    ${tile(`Accuracy, ${basis}`, percent(scores.accuracy), `base rate ${percent(scores.baseRate)}`)}
+    ${scores.price ? tile(`Mean error, ${basis}`, percent(scores.price.model.mape, 2), `last price ${percent(scores.price.martingale.mape, 2)}`) : tile(`Accuracy, ${basis}`, percent(scores.accuracy), `base rate ${percent(scores.baseRate)}`)}
     ${tile('Skill', signedPercent(scores.skill, 2), 'loss saved against the best baseline')}
     ${tile('Corrected p-value', pValue(scores.pValue), `an edge needs under ${LEVELS[basis]}`)}
     ${tile('Sharpe after costs', fixed(strategies.model.sharpe), `buy and hold ${fixed(strategies.buyAndHold.sharpe)}`)}

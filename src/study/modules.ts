@@ -1,0 +1,120 @@
+// Users' own features and models, from JavaScript modules.
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { z } from 'zod';
+import { mapValues } from '../core/arrays.ts';
+import { InputError, messageOf, unreadable } from '../core/errors.ts';
+import { idOf } from '../core/hash.ts';
+import { oneOf } from '../core/space.ts';
+import type { Params } from '../core/types.ts';
+import type { FeatureSet, Indicator, Shape } from '../features/feature.ts';
+import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
+import type { Model } from '../models/model.ts';
+import type { Random } from '../stats/random.ts';
+
+/** The default export of a module of features: fresh indicators, by name. */
+export type UserFeatures = (shape: Shape) => Record<string, Indicator>;
+
+/** The default export of a module with a model. */
+export interface UserModel<State = unknown> {
+  /** The values to try for each setting. */
+  readonly space?: Readonly<Record<string, readonly (number | string)[]>>;
+  fit(rows: Rows, outcomes: Outcomes, params: Params, random: Random): State | Promise<State>;
+  /** The prediction for the last bar of `rows`, the only one in `rows.at`. */
+  predict(state: State, rows: Rows): number | Promise<number>;
+}
+
+const EXTENSION = /\.[cm]?js$/;
+const LOCAL_IMPORT = /\b(?:from|import|require)\s*\(?\s*['"](\.\.?\/[^'"]+)['"]/g;
+
+export const isModule = (part: string): boolean => EXTENSION.test(part);
+
+/** What trials call a part: its own name, or its file's. */
+export const partName = (part: string): string => (isModule(part) ? basename(part) : part);
+
+/** A hash of a module and of the local files that it imports, so that changed code makes a new study. */
+export async function moduleHash(file: string): Promise<string> {
+  const root = await readFile(file, 'utf8').catch((error) => Promise.reject(unreadable(file, error)));
+  const sources = new Map([[resolve(file), root]]);
+  for (const [path, source] of sources) {
+    for (const [, specifier] of source.matchAll(LOCAL_IMPORT)) {
+      const other = resolve(dirname(path), specifier);
+      // What only looks like an import, in a comment say, has no file.
+      if (!sources.has(other)) sources.set(other, await readFile(other, 'utf8').catch(() => ''));
+    }
+  }
+  return idOf([...sources.values()]);
+}
+
+async function defaultExport(file: string): Promise<unknown> {
+  // The query makes a long-lived program load the file again once it has changed.
+  const url = `${pathToFileURL(file).href}?${await moduleHash(file)}`;
+  try {
+    return (await import(url)).default;
+  } catch (error) {
+    throw new InputError(`${file} failed to load: ${messageOf(error)}. Correct it, and run again.`);
+  }
+}
+
+export async function loadFeatures(file: string): Promise<FeatureSet> {
+  const features = (await defaultExport(file)) as UserFeatures;
+  const wrong = new InputError(
+    `${file} must export by default a function that returns features, as in () => ({ gap: (now) => now.close - now.open }).`,
+  );
+  if (typeof features !== 'function') throw wrong;
+  const blamed = <Result>(work: () => Result): Result => {
+    try {
+      return work();
+    } catch (error) {
+      throw new InputError(`${file} failed: ${messageOf(error)}. Correct it, and run again.`);
+    }
+  };
+  return (shape) => {
+    const indicators = Object.entries(blamed(() => features(shape)) ?? {});
+    if (indicators.length === 0 || indicators.some(([, indicator]) => typeof indicator !== 'function')) throw wrong;
+    return indicators.map(([name, indicator]) => [name, (now) => blamed(() => indicator(now))]);
+  };
+}
+
+const method = z.custom((value) => typeof value === 'function');
+const userModel = z.object({
+  space: z.record(z.string().regex(/^(?!horizon$)\w+$/), z.array(z.union([z.number(), z.string()])).min(1)).optional(),
+  fit: method,
+  predict: method,
+});
+
+export async function loadModel(file: string): Promise<Model> {
+  const model = (await defaultExport(file)) as UserModel;
+  if (!userModel.safeParse(model).success) {
+    throw new InputError(
+      `${file} must export by default { fit, predict }, and may add a space such as { depth: [2, 3] }.`,
+    );
+  }
+  return {
+    space: mapValues(model.space ?? {}, (choices) => ({ ...oneOf([]), choices: [...new Set(choices)] })),
+    async fit(rows, outcomes, attempts, checkpoint) {
+      const states: unknown[] = [];
+      for (const { params, random } of attempts) {
+        checkpoint();
+        // Copies, which it may change without harm to other trials, and whose buffers hold nothing later.
+        const own = {
+          names: [...rows.names],
+          values: rows.values.slice(),
+          close: rows.close.slice(),
+          at: rows.at.slice(),
+        };
+        states.push(await model.fit(own, { ...outcomes, values: outcomes.values.slice() }, params, random));
+      }
+      return states;
+    },
+    async predict(state, rows) {
+      const history = { names: [...rows.names], values: rows.values.slice(), close: rows.close.slice() };
+      const predictions = new Float64Array(rows.at.length);
+      // One bar at a time, each with a history that ends there, so that it cannot see ahead by mistake.
+      for (const [i, bar] of rows.at.entries())
+        predictions[i] = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
+      return predictions;
+    },
+  };
+}
