@@ -135,7 +135,10 @@ describe.each([...new Set([currentEngine(), 'wasm'])])('on the %s engine', (engi
       const sequence = input([1, 3, 4 * network.steps]);
       await checkGradients(
         [...weights, sequence, ...masks],
-        scale(scoresOf(network, weights, sequence, masks), smooth ? 100 : 1), weights, smooth ? 0.01 : 5e-4);
+        scale(scoresOf(network, weights, sequence, masks), smooth ? 100 : 1),
+        weights,
+        smooth ? 0.01 : 5e-4,
+      );
     },
   );
 

@@ -1,5 +1,5 @@
 import protobuf from 'protobufjs';
-import { type Graph, inOrder, type Tensor } from './tensor.ts';
+import { type Graph, inOrder, integers, type Tensor } from './tensor.ts';
 
 // The fields of ONNX's wire format that our graphs use, by their numbers in the standard.
 const SCHEMA = `
@@ -42,30 +42,44 @@ export interface EncodedModel {
   readonly outputNames: readonly string[];
 }
 
-export function encodeModel(graph: Graph): EncodedModel {
+/** A split into more than `mostParts` is written as slices. */
+export function encodeModel(graph: Graph, mostParts: number): EncodedModel {
   const names = new Map<Tensor, string>();
   const nameOf = (tensor: Tensor): string => {
     if (tensor.part !== undefined) return `${nameOf(tensor.inputs[0])}.${tensor.part}`;
     if (!names.has(tensor)) names.set(tensor, `t${names.size}`);
     return names.get(tensor) as string;
   };
-  const bytes = Model.encode({ irVersion: 8, opsets: OPSETS, graph: graphMessage(graph, nameOf) }).finish();
+  const bytes = Model.encode({ irVersion: 8, opsets: OPSETS, graph: graphMessage(graph, nameOf, mostParts) }).finish();
   return { bytes, inputNames: graph.inputs.map(nameOf), outputNames: graph.outputs.map(nameOf) };
 }
 
-function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => string): object {
+function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => string, mostParts: number): object {
   const nodes: object[] = [];
   const constants: object[] = [];
+  const addConstant = (tensor: Tensor): void => {
+    const { shape, data = new Float32Array(0) } = tensor;
+    constants.push({
+      name: nameOf(tensor),
+      shape,
+      type: data instanceof Float32Array ? FLOAT32 : INT64,
+      data: new Uint8Array(data.buffer),
+    });
+  };
   for (const tensor of inOrder(outputs)) {
-    const { op, shape, data, parts, body, attributes = {} } = tensor;
+    const { op, data, parts, body, attributes = {} } = tensor;
     const name = nameOf(tensor);
     if (data) {
-      constants.push({
-        name,
-        shape,
-        type: data instanceof Float32Array ? FLOAT32 : INT64,
-        data: new Uint8Array(data.buffer),
-      });
+      addConstant(tensor);
+    } else if (op === 'Split' && parts && parts.length > mostParts) {
+      const axis = attributes.axis as number;
+      let end = 0;
+      for (const [part, piece] of parts.entries()) {
+        const bounds = [end, end + piece[axis], axis].map((bound) => integers([bound]));
+        end += piece[axis];
+        bounds.forEach(addConstant);
+        nodes.push({ op: 'Slice', inputs: [tensor.inputs[0], ...bounds].map(nameOf), outputs: [`${name}.${part}`] });
+      }
     } else if (op !== 'Input' && op !== 'Part') {
       const settings = Object.entries(attributes).map(([key, setting]) =>
         typeof setting === 'number'
@@ -78,7 +92,7 @@ function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => st
         inputs: tensor.inputs.map(nameOf),
         outputs: parts?.map((_, part) => `${name}.${part}`) ?? [name],
         attributes: body
-          ? [...settings, { name: 'body', type: ATTRIBUTE.graph, graph: graphMessage(body, nameOf) }]
+          ? [...settings, { name: 'body', type: ATTRIBUTE.graph, graph: graphMessage(body, nameOf, mostParts) }]
           : settings,
       });
     }

@@ -66,10 +66,15 @@ export class Learner {
 let scratch = new Float32Array(0);
 
 /**
- * Takes each learner once through its examples. They share one graph, with room for a power of two, and so the
+ * Takes each learner through its examples, freshly shuffled, `epochs` times. They share one graph, with room for a power of two, and so the
  * runtime's cost per operation.
  */
-export async function trainEpoch(lesson: Lesson, learners: readonly Learner[], checkpoint: Checkpoint): Promise<void> {
+export async function trainEpochs(
+  lesson: Lesson,
+  learners: readonly Learner[],
+  epochs: number,
+  checkpoint: Checkpoint,
+): Promise<void> {
   const { network, batch, kind, training } = lesson;
   const models = 2 ** Math.ceil(Math.log2(learners.length));
   const program = await trainingProgram(network, models, batch, kind);
@@ -92,9 +97,9 @@ export async function trainEpoch(lesson: Lesson, learners: readonly Learner[], c
     states = new Float32Array(models * 3 * size);
     for (const [lane, { state }] of learners.entries()) states.set(state, lane * 3 * size);
   }
-  for (let first = 0; first < batches; first += stride) {
+  for (let first = 0; first < epochs * batches; first += stride) {
     checkpoint();
-    const steps = Math.min(stride, batches - first);
+    const steps = Math.min(stride, epochs * batches - first);
     const feeds = carve(sizes.map((each) => steps * models * each));
     for (let step = 0; step < steps; step++) {
       for (const [lane, learner] of learners.entries()) {
@@ -102,7 +107,7 @@ export async function trainEpoch(lesson: Lesson, learners: readonly Learner[], c
         writeStep(
           lesson,
           learner,
-          (first + step) * batch,
+          ((first + step) % batches) * batch,
           feeds.map((all, i) => all.subarray(at * sizes[i], (at + 1) * sizes[i])),
         );
       }
@@ -131,6 +136,7 @@ function writeStep(
   feeds: readonly Float32Array[],
 ): void {
   const [stepSize, epsilon, sequence, outcomes, shares, ...masks] = feeds;
+  if (start === 0) learner.random.shuffle(learner.order);
   [stepSize[0], epsilon[0]] = adamFactors(learner.rate, ++learner.steps);
   // A short batch keeps the graph's shape, and its spare places count for nothing.
   const count = Math.min(batch, training.starts.length - start);

@@ -11,6 +11,9 @@ export interface Program {
   release(): Promise<void>;
 }
 
+/** WebGPU promises a shader eight buffers, and a split needs one for its input. */
+const MOST_PARTS: Record<Device, number> = { cpu: Infinity, webgpu: 7 };
+
 let device: Device = 'cpu';
 
 /** What this thread's graphs run on. */
@@ -39,7 +42,7 @@ export async function useDevice(wanted: Device): Promise<void> {
 
 export async function compile(inputs: readonly Tensor[], outputs: readonly Tensor[]): Promise<Program> {
   const runtime = loadRuntime(currentEngine());
-  const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs });
+  const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs }, MOST_PARTS[device]);
   const session = await runtime.InferenceSession.create(bytes, {
     executionProviders: [device],
     // One thread each: the search spreads whole trials over the cores, and sums keep one order.

@@ -4,10 +4,11 @@ import { mean } from '../stats/moments.ts';
 import type { Random } from '../stats/random.ts';
 import { type LabelledExamples, predict } from './examples.ts';
 import { type Network, needsOf } from './network.ts';
-import { Learner, type Lesson, trainEpoch } from './pack.ts';
+import { Learner, type Lesson, trainEpochs } from './pack.ts';
 
-/** A pack's weights, counted once for each step, stay under this, and so its work stays in the processor's cache. */
-const PACK_WEIGHTS = 1_000_000;
+/** A pack stays in the processor's cache with up to this many weights, and this many counted once for each step. */
+const PACK_WEIGHTS = 125_000;
+const PACK_WORK = 3_500_000;
 const LARGEST_PACK = 16;
 
 export interface Schedule {
@@ -31,8 +32,9 @@ export interface Trained {
 
 /** How many networks of this shape train best together: a power of two. */
 export function packSize(network: Network): number {
-  const work = network.steps * needsOf(network).size;
-  return Math.min(LARGEST_PACK, 2 ** Math.max(0, Math.floor(Math.log2(PACK_WEIGHTS / work))));
+  const { size } = needsOf(network);
+  const fitting = Math.min(LARGEST_PACK, PACK_WEIGHTS / size, PACK_WORK / (size * network.steps));
+  return 2 ** Math.max(0, Math.floor(Math.log2(fitting)));
 }
 
 /** Trains one network for each schedule, on shuffled batches. Each ends with the weights of its best epoch. */
@@ -54,13 +56,16 @@ async function trainPack(task: Task, schedules: readonly Schedule[], checkpoint:
     return { ...schedule, learner, best: { weights: learner.weights, epoch: 0 }, loss: Infinity };
   });
   let active = runs;
-  for (let epoch = 1; active.length > 0; epoch++) {
-    for (const { learner } of active) learner.random.shuffle(learner.order);
-    await trainEpoch(
+  for (let epoch = 0; active.length > 0; ) {
+    // Without early stopping there is nothing to do between epochs.
+    const stretch = Math.min(...active.map(({ epochs, patience }) => (patience > 0 ? 1 : epochs - epoch)));
+    await trainEpochs(
       task,
       active.map(({ learner }) => learner),
+      stretch,
       checkpoint,
     );
+    epoch += stretch;
     for (const run of active) {
       const { weights } = run.learner;
       if (run.patience > 0) {

@@ -17,7 +17,9 @@ export function dot(a: Float64Array, b: Float64Array): number {
 /** Each value less the mean. */
 export function centred(values: Float64Array): Float64Array {
   const centre = mean(values);
-  return values.map((value) => value - centre);
+  const deviations = new Float64Array(values.length);
+  for (let i = 0; i < values.length; i++) deviations[i] = values[i] - centre;
+  return deviations;
 }
 
 /** Standard deviation with divisor n - 1. Equal values give exactly 0, not their rounding error. */

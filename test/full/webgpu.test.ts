@@ -13,7 +13,7 @@ test.each(cases)('$name matches PyTorch on WebGPU', async (each) => {
 });
 
 test('a study on WebGPU agrees with the CPU', async () => {
-  const network = { epochs: 2, lookback: 3, batch: 64 };
+  const network = { epochs: 2, lookback: 20, batch: 64 };
   const space = { select: { by: 'correlation', keep: 3 }, cnn: network, lstm: network, bigru: network };
   const keys = { models: ['cnn', 'lstm', 'bigru'], trials: 3, seeds: 1, refit: 1000, space };
   const [cpu, gpu] = ['cpu', 'webgpu'].map((device) => ({ ...simulatedStudy({ days: 400 }), ...keys, device }));
