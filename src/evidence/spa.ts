@@ -1,7 +1,6 @@
 import { DAY } from '../core/time.ts';
 import type { Random } from '../stats/random.ts';
 
-const RESAMPLES = 4999;
 /** Gains this small, as shares of the baseline's loss, are rounding between equal forecasts. */
 const NEGLIGIBLE = 1e-12;
 
@@ -19,14 +18,16 @@ export class SuperiorAbility {
   /** Each block's start and end, as offsets into the series laid twice end to end. */
   readonly #blocks: Int32Array;
   /** Where each resample's blocks end. */
-  readonly #ends = new Int32Array(RESAMPLES);
+  readonly #ends: Int32Array;
   /** In each resample, the best statistic that luck gave any forecast. */
-  readonly #luck = new Float64Array(RESAMPLES);
+  readonly #luck: Float64Array;
 
-  constructor(n: number, block: number, random: Random) {
+  constructor(n: number, block: number, random: Random, resamples = 4999) {
     this.#n = n;
+    this.#ends = new Int32Array(resamples);
+    this.#luck = new Float64Array(resamples);
     const blocks: number[] = [];
-    for (let resample = 0; resample < RESAMPLES; resample++) {
+    for (let resample = 0; resample < resamples; resample++) {
       for (let left = n; left > 0; ) {
         const length = Math.min(left, 1 + Math.floor(Math.log(random.uniform()) / Math.log(1 - 1 / block)));
         const start = random.below(n);
@@ -46,21 +47,21 @@ export class SuperiorAbility {
     for (let i = 0; i < 2 * n; i++) totals[i + 1] = totals[i] + gains[i < n ? i : i - n];
     const mean = totals[n] / n;
 
-    const blocks = this.#blocks;
-    const departures = new Float64Array(RESAMPLES);
+    const [blocks, resamples] = [this.#blocks, this.#ends.length];
+    const departures = new Float64Array(resamples);
     let squares = 0;
-    for (let resample = 0, next = 0; resample < RESAMPLES; resample++) {
+    for (let resample = 0, next = 0; resample < resamples; resample++) {
       let total = 0;
-      for (const end = this.#ends[resample]; next < end; next += 2)
-        total += totals[blocks[next + 1]] - totals[blocks[next]];
+      for (const end = this.#ends[resample]; next < end; next = (next + 2) | 0)
+        total += totals[blocks[next | 1]] - totals[blocks[next]];
       departures[resample] = total / n - mean;
       squares += departures[resample] ** 2;
     }
-    const error = Math.max(Math.sqrt(squares / RESAMPLES), NEGLIGIBLE);
+    const error = Math.max(Math.sqrt(squares / resamples), NEGLIGIBLE);
     const statistic = Math.abs(mean) > NEGLIGIBLE ? mean / error : 0;
     // A plainly worse forecast keeps its mean, so that adding bad ones does not hide a good one.
     const centre = statistic < -Math.sqrt(2 * Math.log(Math.log(Math.max(n, 3)))) ? statistic : 0;
-    for (let resample = 0; resample < RESAMPLES; resample++) {
+    for (let resample = 0; resample < resamples; resample++) {
       this.#luck[resample] = Math.max(this.#luck[resample], departures[resample] / error + centre);
     }
     return statistic;
@@ -69,11 +70,11 @@ export class SuperiorAbility {
   /** How often luck alone gives the best of all the tries a statistic this high. */
   pValue(statistic: number): number {
     if (statistic <= 0) return 1;
-    return (1 + this.#luck.filter((luck) => luck >= statistic).length) / (1 + RESAMPLES);
+    return (1 + this.#luck.filter((luck) => luck >= statistic).length) / (1 + this.#luck.length);
   }
 
   /** The statistic that is significant at this level. */
   critical(level: number): number {
-    return this.#luck.toSorted()[Math.min(RESAMPLES - 1, Math.floor((1 - level) * RESAMPLES))];
+    return this.#luck.toSorted()[Math.floor((1 - level) * this.#luck.length)];
   }
 }

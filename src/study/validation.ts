@@ -30,7 +30,7 @@ export interface Tries {
   readonly openings: number;
 }
 
-/** Testing fewer trials than this is over before a progress bar could be read. */
+/** Past this many trials the test takes seconds, so it draws fewer resamples and shows its progress. */
 const SLOW_TEST = 2000;
 
 export function winnerOf(record: StudyRecord): ScoredTrial {
@@ -71,9 +71,14 @@ export async function judgeValidation(
   const winner = winnerOf(record);
   const card = stage.card(horizonOf(study.settings, winner));
   const block = meanBlock(card.rows.length, Math.max(...study.settings.horizon), stage.panel.bar);
-  const test = new SuperiorAbility(card.rows.length, block, new Random('spa', record.entry.family));
   const { pool, count } = families(record, history);
   const total = trialsIn(pool);
+  const test = new SuperiorAbility(
+    card.rows.length,
+    block,
+    new Random('spa', record.entry.family),
+    total > SLOW_TEST ? 999 : undefined,
+  );
   let [done, best] = [0, -Infinity];
   let winning: Float64Array = new Float64Array(0);
   for (const member of pool) {
