@@ -23,7 +23,14 @@ function spa(forecasts, block = 5) {
 test('scores, by hand, leave out unknown outcomes and take the best baseline', () => {
   const scores = performanceOf(cardOf([1, 0, NaN, 1, 1], [0.1, 0.5]), floats(0.8, 0.6, 0.9, 0.4, 0.8));
   const loss = -Math.log(0.8 * 0.4 * 0.4 * 0.8) / 4;
-  expect(scores).toMatchObject({ n: 4, accuracy: 0.5, baseRate: 0.75, baseline: 'always 0.5', to: '1970-01-05' });
+  expect(scores).toMatchObject({
+    n: 4,
+    accuracy: 0.5,
+    baseRate: 0.75,
+    baselineAccuracy: 0.5,
+    baseline: 'always 0.5',
+    to: '1970-01-05',
+  });
   expect(scores.confusion).toEqual({ trueUp: 2, falseUp: 1, trueDown: 0, falseDown: 1 });
   expect([scores.loss, scores.skill]).toBeNear([loss, 1 - loss / Math.LN2]);
 });

@@ -1,7 +1,7 @@
 import { callsUp } from '../backtest/positions.ts';
 import { pick } from '../core/arrays.ts';
 import { formatTime } from '../core/time.ts';
-import { lossesOf } from '../stats/loss.ts';
+import { LOSSES, lossesOf } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
 import type { PriceScores } from './prices.ts';
 import type { Scorecard } from './scorecard.ts';
@@ -57,7 +57,10 @@ export function performanceOf(card: Scorecard, predictions: Float64Array): Perfo
     baseRate: Math.max(rises, n - rises) / n,
     loss,
     baseline: baseline.name,
-    baselineAccuracy: accuracyOf(confusionOf(card, baseline.values)),
+    // One that never leans either way is right half the time, not as often as its tie-break happens to be.
+    baselineAccuracy: baseline.values.every((value) => value === LOSSES[kind].neutral)
+      ? 0.5
+      : accuracyOf(confusionOf(card, baseline.values)),
     baselineLoss,
     skill: baselineLoss > 0 ? 1 - loss / baselineLoss : 0,
     confusion,

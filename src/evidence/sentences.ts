@@ -46,7 +46,7 @@ function performance(scores: Scores): string {
   if (price) {
     return (
       `Its ${count(n, 'forecast')} were off by ${percent(price.model.mape, 2)} on average, against ` +
-      `${percent(price.martingale.mape, 2)} for the last price${price.model.mape < price.martingale.mape ? '' : ', so it is no better than the last price'}. ` +
+      `${percent(price.martingale.mape, 2)} for the last price${scores.skill > 0 || price.model.mape < price.martingale.mape ? '' : ', so it is no better than the last price'}. ` +
       `The best baseline was ${baselineName(scores)}.`
     );
   }

@@ -112,12 +112,7 @@ function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
         fill: 'var(--model)',
         fontWeight: 600,
       }),
-      Plot.text(rows, {
-        y: 'name',
-        x: 'baseRate',
-        text: (row: Estimate) => `base rate ${label(row.baseRate)}`,
-        dy: 17,
-      }),
+      Plot.dot(rows, { y: 'name', x: 'baselineAccuracy', stroke: 'var(--ink)', strokeWidth: 1.2, r: 7.5 }),
     ],
   };
 }
