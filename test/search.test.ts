@@ -152,7 +152,7 @@ test('predictions that were not kept are made again, without new tries', async (
   expect(await run(study)).toEqual(before);
   expect(ledgerOf(study)).toEqual(entries);
   rmSync(join(study.dir, 'studies'), { recursive: true });
-  expect((await run({ ...study, seed: 2 })).tries).toMatchObject({ trials: 12, pooled: 6, families: 2 });
+  expect((await run({ ...study, seed: 2 })).tries).toMatchObject({ trials: 8, pooled: 4, families: 2 });
 });
 
 describe('your own parts', () => {
@@ -178,13 +178,53 @@ describe('your own parts', () => {
     expect(validation.confusion.trueUp + validation.confusion.falseUp).toBe(0);
   });
 
+  test('what a model remembers does not reach the next trial', async () => {
+    const source =
+      'let seen = 0; export default { fit: ({ at }) => { seen = Math.max(seen, at.length); return seen / 1000; }, predict: (state) => state };';
+    const study = { ...simulatedStudy(), models: fileWith(source, 'memory.mjs') };
+    await run(study);
+    expect(new Set(trialsOf(study).map(({ loss }) => loss)).size).toBe(1);
+  });
+
+  test.each([
+    ['price', '1e200', 'predicted 1e+200, not a return'],
+    ['direction', '-0.3', 'not a probability'],
+    ['direction', 'null', 'returned null, not a number'],
+  ])('for %s, a prediction of %s fails its trial and earns no edge', async (target, value, message) => {
+    const models = ['linear', fileWith(`export default { fit() {}, predict: () => ${value} };`, 'odd.mjs')];
+    const { verdict, findings } = await run({ ...simulatedStudy(), target, models });
+    expect([verdict, findings[0].message]).toEqual(['no-edge', expect.stringContaining(message)]);
+  });
+
+  test('what a module logs stays out of the JSON, and a second Ctrl-C ends one that never returns', async () => {
+    const args = (source) => [
+      'run',
+      '--prices',
+      simulatedStudy().prices,
+      '--trials',
+      '1',
+      '--models',
+      fileWith(source, 'm.mjs'),
+      '--json',
+    ];
+    const { stdout } = await nopeek(
+      args('console.log(1); export default { fit: () => console.log(2), predict: () => 0.5 };'),
+    );
+    expect(JSON.parse(stdout).trials).toBe(1);
+    const onStart = (child) => child.stderr.on('data', () => sleep(1500).then(() => child.kill('SIGINT')));
+    expect(await nopeek(args('export default { fit() { for (;;); }, predict() {} };'), { onStart })).toMatchObject({
+      signal: 'SIGINT',
+      stderr: expect.stringContaining('Ctrl-C again'),
+    });
+  });
+
   test('changed code is a new study, and cannot open the old one', async () => {
-    const helper = fileWith('export const chance = 0.5;', 'helper.mjs');
-    const source = "import { chance } from './helper.mjs'; export default { fit() {}, predict: () => chance };";
-    const study = { ...simulatedStudy(), models: fileWith(source, 'model.mjs', dirname(helper)) };
+    const helper = fileWith('exports.chance = 0.5;', 'helper.js');
+    const source = "const { chance } = require('./helper'); module.exports = { fit() {}, predict: () => chance };";
+    const study = { ...simulatedStudy(), models: fileWith(source, 'model.cjs', dirname(helper)) };
     const first = await run(study);
-    fileWith('export const chance = 0.6;', 'helper.mjs', dirname(helper));
-    await expect(reveal({ dir: study.dir })).rejects.toThrow('model.mjs has changed');
+    fileWith('exports.chance = 0.6;', 'helper.js', dirname(helper));
+    await expect(reveal({ dir: study.dir })).rejects.toThrow('model.cjs has changed');
     expect((await run(study)).validation.loss).not.toBe(first.validation.loss);
   });
 

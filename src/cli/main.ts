@@ -9,6 +9,9 @@ process.stdout.on('error', (error) => {
   if (codeOf(error) !== 'EPIPE') throw error;
 });
 
+// Standard output is for the result alone, also when a user's module logs.
+globalThis.console = new console.Console(process.stderr);
+
 try {
   await program().parseAsync();
 } catch (error) {
@@ -23,7 +26,7 @@ try {
       console.error(
         `nopeek: ${printable(message)}${expected ? '' : '\nSet NOPEEK_DEBUG=1 to see where this came from.'}`,
       );
-    if (process.argv.includes('--json')) console.log(JSON.stringify({ error: { status, message } }));
+    if (process.argv.includes('--json')) process.stdout.write(`${JSON.stringify({ error: { status, message } })}\n`);
     process.exitCode = status;
   }
 }

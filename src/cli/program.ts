@@ -13,6 +13,8 @@ const library = () => import('../index.ts');
 const STUDY = "a study file, a preset or an id from the ledger (default: the workspace's last)";
 const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
 
+const STOP_PATIENCE = 3000;
+
 export function program(): Command {
   const nopeek = new Command('nopeek')
     .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
@@ -101,11 +103,18 @@ async function supervised<Result>(work: (controls: Controls) => Promise<Result>)
   const controller = new AbortController();
   const bar = new ProgressBar(process.stderr);
   const stop = (): void => controller.abort();
+  const release = (): void => void process.off('SIGINT', stop).off('SIGTERM', stop);
   process.on('SIGINT', stop).on('SIGTERM', stop);
+  // A user's own model may not return for a long time. With no handler left, the next signal ends the process.
+  controller.signal.onabort = () =>
+    setTimeout(() => {
+      console.error('\nWaiting for a trial to stop. Press Ctrl-C again to end now; the workspace stays intact.');
+      release();
+    }, STOP_PATIENCE).unref();
   try {
     return await work({ signal: controller.signal, onProgress: (progress) => bar.update(progress) });
   } finally {
     bar.clear();
-    process.off('SIGINT', stop).off('SIGTERM', stop);
+    release();
   }
 }

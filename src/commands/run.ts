@@ -30,8 +30,9 @@ export async function run(options: RunOptions = {}): Promise<StudyResult> {
     await checkDevice(study, stage, controls);
     const context = { study, stage, history, record: await register(study, inputs, stage, history) };
     await search(context, controls);
-    // An opening that was made before is finished, so that no later run can hide it.
-    if (reveal || context.record.openings.length > 0) await openHoldout(context, Boolean(reveal) && again, controls);
+    // A result on record is shown again, so its predictions are remade if they are gone.
+    const scored = context.record.openings.at(-1)?.result;
+    if (reveal || scored) await openHoldout(context, Boolean(reveal) && again, controls);
     return publish(await assess(context, inputs, controls));
   });
 }

@@ -46,6 +46,8 @@ export class SuperiorAbility {
     const totals = new Float64Array(2 * n + 1);
     for (let i = 0; i < 2 * n; i++) totals[i + 1] = totals[i] + gains[i < n ? i : i - n];
     const mean = totals[n] / n;
+    // A NaN would compare as less than any statistic, and so make every one significant.
+    if (!Number.isFinite(mean)) throw new Error('A forecast has a loss that is not a finite number.');
 
     const [blocks, resamples] = [this.#blocks, this.#ends.length];
     const departures = new Float64Array(resamples);

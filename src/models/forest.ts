@@ -1,5 +1,7 @@
 import { range } from '../core/arrays.ts';
 import { real, whole } from '../core/space.ts';
+import type { Kind } from '../core/types.ts';
+import { LOSSES } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
 import type { Model } from './model.ts';
 import { binRows } from './trees/bins.ts';
@@ -16,6 +18,7 @@ type ForestParams = {
 };
 
 export interface Forest {
+  readonly kind: Kind;
   /** The mean outcome, from which each leaf holds its own rows' departure. */
   readonly centre: number;
   readonly trees: readonly Tree[];
@@ -31,7 +34,7 @@ export const forest: Model<ForestParams, Forest> = {
     bins: whole([63], 2, 255),
   },
 
-  async fit(rows, { values }, attempts, checkpoint) {
+  async fit(rows, { kind, values }, attempts, checkpoint) {
     const [count, width] = [rows.at.length, rows.names.length];
     const centre = mean(values);
     // Under squared error, a leaf's Newton step is the mean of its rows, for outcomes of 0 and 1 too.
@@ -51,13 +54,16 @@ export const forest: Model<ForestParams, Forest> = {
           slopes,
         );
       });
-      return { centre, trees };
+      return { kind, centre, trees };
     });
   },
 
-  async predict({ centre, trees }, { names, values, at }) {
-    return Float64Array.from(at, (bar) =>
-      trees.reduce((total, tree) => total + leafValue(tree, values, bar * names.length) / trees.length, centre),
-    );
+  async predict({ kind, centre, trees }, { names, values, at }) {
+    const [least, most] = LOSSES[kind].range;
+    return Float64Array.from(at, (bar) => {
+      const departure = trees.reduce((total, tree) => total + leafValue(tree, values, bar * names.length), 0);
+      // A unanimous forest can round to just past 0 or 1.
+      return Math.min(most, Math.max(least, centre + departure / trees.length));
+    });
   },
 };

@@ -4,6 +4,8 @@ import type { Kind } from '../core/types.ts';
 export interface Loss {
   /** The prediction that leans neither way. */
   readonly neutral: number;
+  /** The least and greatest prediction that makes sense, and that in words. */
+  readonly range: readonly [number, number, string];
   /** The prediction for a score. */
   predict(score: number): number;
   /** The score for a prediction. */
@@ -20,6 +22,7 @@ const hedge = (probability: number): number => Math.min(Math.max(probability, 1e
 
 const logLoss: Loss = {
   neutral: 0.5,
+  range: [0, 1, 'a probability from 0 to 1'],
   predict: (score) => 1 / (1 + Math.exp(-score)),
   score: (probability) => Math.log(hedge(probability) / (1 - hedge(probability))),
   value: (outcome, probability) => -Math.log(hedge(outcome > 0.5 ? probability : 1 - probability)),
@@ -29,6 +32,7 @@ const logLoss: Loss = {
 
 const halfSquaredError: Loss = {
   neutral: 0,
+  range: [-1000, 1000, 'a return, such as 0.02 for 2%'],
   predict: (score) => score,
   score: (prediction) => prediction,
   value: (outcome, prediction) => (outcome - prediction) ** 2 / 2,

@@ -5,6 +5,7 @@ import { Memo } from '../core/memo.ts';
 import type { Labels, Predictions } from '../core/types.ts';
 import type { Panel } from '../data/panel.ts';
 import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
+import { LOSSES } from '../stats/loss.ts';
 import { Random } from '../stats/random.ts';
 import type { Fold } from './folds.ts';
 import { HONEST_PARTS, type Parts } from './parts.ts';
@@ -104,11 +105,12 @@ export class Evaluator {
       outcomes: { kind, horizon },
     } = last as Prepared;
     const features = training.names.slice(0, LEADING_FEATURES);
-    return values.map((predicted) =>
-      predicted.every(Number.isFinite)
-        ? { coin: this.#panel.coin, kind, horizon, times, values: predicted, features }
-        : { error: 'The model diverged: a prediction is not a number.' },
-    );
+    const [least, most, meaning] = LOSSES[kind].range;
+    return values.map((predicted) => {
+      const wrong = predicted.find((value) => !(value >= least && value <= most));
+      if (wrong === undefined) return { coin: this.#panel.coin, kind, horizon, times, values: predicted, features };
+      return { error: `${group[0].model.name} diverged, or is wrong: it predicted ${wrong}, not ${meaning}.` };
+    });
   }
 
   /** The fold's rows after the trial's first `steps` steps, each fitted on the training rows alone. */

@@ -1,6 +1,7 @@
 // What a reader must know beside the verdict.
+
 import { minBy } from '../core/arrays.ts';
-import { count, fixed, percent, quote } from '../core/format.ts';
+import { count, fixed, percent, quote, some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
 import { callsNeeded, isTooGood } from '../evidence/verdict.ts';
 import { featureRows } from '../features/matrix.ts';
@@ -12,6 +13,7 @@ import { hasGrown } from './holdout.ts';
 import { partName } from './modules.ts';
 import type { Context } from './search/recording.ts';
 import type { Study } from './study.ts';
+import { horizonOf } from './trial.ts';
 import type { Judged } from './validation.ts';
 
 /** Names the feature that tells the most about the outcome, when the scores are too good to be true. */
@@ -41,11 +43,16 @@ export function searchFindings({ study: { settings, plan, parts }, record }: Con
       message: `${count(failures.length, 'trial')} failed. The first said: ${failures[0].error}`,
     });
   }
-  if (trials.length < planned) {
-    findings.push({
-      code: 'budget-spent',
-      message: `The budget of ${settings.budget} ran out after ${count(trials.length, 'trial')}.`,
-    });
+  const fitted = trials.filter(({ model }) => model !== 'average');
+  if (fitted.length < plan.points) {
+    const untried = [
+      ...plan.spaces.map(({ model }) => model).filter((model) => !fitted.some((trial) => trial.model === model)),
+      ...settings.horizon
+        .filter((horizon) => !fitted.some((trial) => horizonOf(settings, trial) === horizon))
+        .map((horizon) => `horizon ${horizon}`),
+    ];
+    const message = `The budget of ${settings.budget} ran out after ${count(fitted.length, 'trial')}${untried.length > 0 ? `, with none of ${some(untried)}` : ''}.`;
+    findings.push({ code: 'budget-spent', message });
   } else if (planned < (settings.trials ?? 0)) {
     findings.push({
       code: 'space-exhausted',
@@ -97,6 +104,17 @@ export function ledgerFindings(record: StudyRecord, history: History): Finding[]
   const [look] = record.openings.length === 0 ? looksAt(record, history) : [];
   if (look)
     findings.push({ code: 'holdout-spent', message: `This study's holdout is already spent: ${describeLook(look)}.` });
+  const { coin, settings } = record.entry;
+  const otherTarget = history.studies.find(
+    ({ entry, openings }) =>
+      entry.coin === coin &&
+      entry.settings.target !== settings.target &&
+      openings.some(({ scored }) => overlap(scored, holdoutSpan(record))),
+  );
+  if (otherTarget) {
+    const message = `Study ${otherTarget.id} opened dates of this holdout for the target ${otherTarget.entry.settings.target}. Tries are counted per target, so nothing here is corrected for that look.`;
+    findings.push({ code: 'opened-for-other-target', message });
+  }
   for (const rival of rivals) {
     if (rival.finished && rival.openings.length === 0 && overlap(record.entry.scored, holdoutSpan(rival))) {
       const message =

@@ -111,7 +111,10 @@ async function predictWinner(
     Promise.all(
       trials.map(async (trial) => {
         const [result] = (await workers.evaluate([trial], settings.seed)) as Evaluation[];
-        if (isFailure(result)) throw new Error(`The winner failed on the holdout: ${result.error}`);
+        if (isFailure(result))
+          throw new InputError(
+            `The winner failed on the holdout (${result.error}). The opening is counted: correct the model, and run it with --reveal --again.`,
+          );
         done++;
         report();
         return result.values;

@@ -1,6 +1,8 @@
 // Users' own features and models, from JavaScript modules.
-import { readFile } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
+
+import { readFile, realpath } from 'node:fs/promises';
+import { createRequire } from 'node:module';
+import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { z } from 'zod';
 import { mapValues } from '../core/arrays.ts';
@@ -21,7 +23,7 @@ export interface UserModel<State = unknown> {
   /** The values to try for each setting. */
   readonly space?: Readonly<Record<string, readonly (number | string)[]>>;
   fit(rows: Rows, outcomes: Outcomes, params: Params, random: Random): State | Promise<State>;
-  /** The prediction for the last bar of `rows`, the only one in `rows.at`. */
+  /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise, or the simple return. */
   predict(state: State, rows: Rows): number | Promise<number>;
 }
 
@@ -33,25 +35,35 @@ export const isModule = (part: string): boolean => EXTENSION.test(part);
 /** What trials call a part: its own name, or its file's. */
 export const partName = (part: string): string => (isModule(part) ? basename(part) : part);
 
-/** A hash of a module and of the local files that it imports, so that changed code makes a new study. */
-export async function moduleHash(file: string): Promise<string> {
+/** The source of a module and of the local files that it imports, by path. */
+async function sourcesOf(file: string): Promise<Map<string, string>> {
   const root = await readFile(file, 'utf8').catch((error) => Promise.reject(unreadable(file, error)));
-  const sources = new Map([[resolve(file), root]]);
+  const sources = new Map([[await realpath(file), root]]);
   for (const [path, source] of sources) {
     for (const [, specifier] of source.matchAll(LOCAL_IMPORT)) {
-      const other = resolve(dirname(path), specifier);
-      // What only looks like an import, in a comment say, has no file.
-      if (!sources.has(other)) sources.set(other, await readFile(other, 'utf8').catch(() => ''));
+      try {
+        const other = createRequire(path).resolve(specifier);
+        if (!sources.has(other)) sources.set(other, await readFile(other, 'utf8'));
+      } catch {
+        // What only looks like an import, in a comment say, has no file.
+      }
     }
   }
-  return idOf([...sources.values()]);
+  return sources;
 }
 
+/** Part of a study's hash, so that changed code makes a new study. */
+export async function moduleHash(file: string): Promise<string> {
+  return idOf([...(await sourcesOf(file)).values()]);
+}
+
+let imports = 0;
+
+/** From a fresh instance of the module, with none of the state of an earlier one. */
 async function defaultExport(file: string): Promise<unknown> {
-  // The query makes a long-lived program load the file again once it has changed.
-  const url = `${pathToFileURL(file).href}?${await moduleHash(file)}`;
+  for (const path of (await sourcesOf(file)).keys()) delete createRequire(path).cache[path];
   try {
-    return (await import(url)).default;
+    return (await import(`${pathToFileURL(file).href}?${imports++}`)).default;
   } catch (error) {
     throw new InputError(`${file} failed to load: ${messageOf(error)}. Correct it, and run again.`);
   }
@@ -85,7 +97,8 @@ const userModel = z.object({
 });
 
 export async function loadModel(file: string): Promise<Model> {
-  const model = (await defaultExport(file)) as UserModel;
+  let model = (await defaultExport(file)) as UserModel;
+  let fittedUpTo = 0;
   if (!userModel.safeParse(model).success) {
     throw new InputError(
       `${file} must export by default { fit, predict }, and may add a space such as { depth: [2, 3] }.`,
@@ -97,6 +110,9 @@ export async function loadModel(file: string): Promise<Model> {
       const states: unknown[] = [];
       for (const { params, random } of attempts) {
         checkpoint();
+        // Whatever the module remembers from later dates, such as the last trial's, must not reach these.
+        if (rows.close.length <= fittedUpTo) model = (await defaultExport(file)) as UserModel;
+        fittedUpTo = rows.close.length;
         // Copies, which it may change without harm to other trials, and whose buffers hold nothing later.
         const own = {
           names: [...rows.names],
@@ -112,8 +128,12 @@ export async function loadModel(file: string): Promise<Model> {
       const history = { names: [...rows.names], values: rows.values.slice(), close: rows.close.slice() };
       const predictions = new Float64Array(rows.at.length);
       // One bar at a time, each with a history that ends there, so that it cannot see ahead by mistake.
-      for (const [i, bar] of rows.at.entries())
-        predictions[i] = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
+      for (const [i, bar] of rows.at.entries()) {
+        const prediction = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
+        if (typeof prediction !== 'number')
+          throw new Error(`predict in ${partName(file)} returned ${prediction}, not a number.`);
+        predictions[i] = prediction;
+      }
       return predictions;
     },
   };

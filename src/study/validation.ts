@@ -85,9 +85,11 @@ export async function judgeValidation(
     for await (const { trial, values } of storedPredictions(member, history)) {
       if (signal?.aborted) throw new Interrupted();
       if (total > SLOW_TEST) onProgress?.({ task: 'Testing against luck', done: ++done, total });
-      const statistic = test.add(gainsOver(stage.card(horizonOf(member.entry.settings, trial)), values));
-      // Every trial raises the bar, but only one of this study's that the winner matches in skill can earn it an edge.
-      if (member === record && trial.skill <= winner.skill) best = Math.max(best, statistic);
+      const horizon = horizonOf(member.entry.settings, trial);
+      const statistic = test.add(gainsOver(stage.card(horizon), values));
+      // Every trial raises the bar. Only one of this study's, which the winner matches at its horizon, can earn it an edge.
+      if (member === record && horizon === card.horizon && trial.skill <= winner.skill)
+        best = Math.max(best, statistic);
       if (trial === winner) winning = values;
     }
   }

@@ -23,6 +23,9 @@ export interface Task {
   readonly round: number;
 }
 
+// What a user's module logs must not mix with the result on standard output.
+globalThis.console = new console.Console(process.stderr);
+
 const setup: WorkerSetup = workerData;
 let evaluator: Evaluator | undefined;
 

@@ -22,20 +22,24 @@ export function averageOf(members: readonly Float64Array[]): Float64Array {
 export async function recordAverages(context: Context): Promise<void> {
   const { settings, plan, folds } = context.study;
   const boards = await leaderBoards(context, Math.max(...plan.averages.map(({ params }) => Number(params.best))));
-  const results = plan.averages.map((point: Point) => {
-    const leaders = (boards.get(horizonOf(settings, point)) ?? []).map((board) =>
-      board.slice(0, Number(point.params.best)),
-    );
-    if (leaders.length === 0) return [point, { error: 'There was no trial to average.' }] as const;
+  const distinct = new Set<string>();
+  const results = plan.averages.flatMap((point: Point) => {
+    const horizon = horizonOf(settings, point);
+    const leaders = (boards.get(horizon) ?? []).map((board) => board.slice(0, Number(point.params.best)));
+    // With fewer trials than asked for, several averages would be the same one.
+    if (leaders.length === 0 || distinct.has(`${horizon} ${leaders[0].length}`)) return [];
+    distinct.add(`${horizon} ${leaders[0].length}`);
     const values = new Float64Array(context.stage.times.length);
     folds.forEach(({ start, end }, i) => {
       const from = start - folds[0].start;
       values.set(averageOf(leaders[i].map((leader) => leader.values.subarray(from, from + end - start))), from);
     });
     return [
-      { ...point, members: leaders[folds.length].map(({ id }) => id) },
-      { values, features: [] },
-    ] as const;
+      [
+        { ...point, members: leaders[folds.length].map(({ id }) => id) },
+        { values, features: [] },
+      ] as const,
+    ];
   });
   await recordTrials(context, AVERAGES_FILE, results);
 }
