@@ -20,7 +20,7 @@ describe('verdicts', () => {
     const revealed = await reveal({ dir: study.dir });
     expect(revealed).toMatchObject({ verdict, basis: 'holdout', holdout: { n: 599 } });
     if (verdict === 'edge') expect(revealed.winner.features[0]).toContain('whale_flow');
-    else expect(revealed.summary.evidence).toMatch(/would usually show a lead of 8 points/);
+    else expect(revealed.summary.evidence).toMatch(/would usually show a lead of 9 points/);
   });
 
   test('a column that holds the future is suspect, by name', async () => {

@@ -19,7 +19,7 @@ const POWER = 0.8;
  * A model has to learn a rule before a test can see it. This is how much of a planted rule's lead reaches each test,
  * as measured by bench/power.js.
  */
-const EFFICIENCY: Record<Basis, number> = { validation: 0.55, holdout: 0.7 };
+const EFFICIENCY: Record<Basis, number> = { validation: 0.55, holdout: 0.62 };
 /** How far past the base rate, toward always right, no honest forecast of a liquid market gets: 70% from 50%. */
 const TOO_GOOD = 0.4;
 

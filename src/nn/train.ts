@@ -6,9 +6,11 @@ import { type LabelledExamples, predict } from './examples.ts';
 import { type Network, needsOf } from './network.ts';
 import { Learner, type Lesson, trainEpochs } from './pack.ts';
 
-/** A pack stays in the processor's cache with up to this many weights, and this many counted once for each step. */
-const PACK_WEIGHTS = 125_000;
-const PACK_WORK = 3_500_000;
+/**
+ * The most weights in a pack, counted once for each step. Larger packs gain little more, leave the processor's cache,
+ * and make tasks so long that threads end up idle.
+ */
+const PACK_WORK = 1_000_000;
 const LARGEST_PACK = 16;
 
 export interface Schedule {
@@ -32,8 +34,7 @@ export interface Trained {
 
 /** How many networks of this shape train best together: a power of two. */
 export function packSize(network: Network): number {
-  const { size } = needsOf(network);
-  const fitting = Math.min(LARGEST_PACK, PACK_WEIGHTS / size, PACK_WORK / (size * network.steps));
+  const fitting = Math.min(LARGEST_PACK, PACK_WORK / (needsOf(network).size * network.steps));
   return 2 ** Math.max(0, Math.floor(Math.log2(fitting)));
 }
 
