@@ -6,7 +6,7 @@ const LOG_INTERVAL = 10_000;
 const REDRAW_INTERVAL = 100;
 const ERASE_LINE = '\r\x1b[2K';
 
-export function formatSeconds(seconds: number): string {
+function formatSeconds(seconds: number): string {
   if (seconds < 90) return `${Math.max(1, Math.round(seconds))} s`;
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`;
 }

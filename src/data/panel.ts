@@ -27,7 +27,7 @@ export interface Use {
 }
 
 /** When each bar's decision is made: at its close. */
-export function decisionTimes({ times, bar }: Bars): Float64Array {
+function decisionTimes({ times, bar }: Bars): Float64Array {
   return times.map((time) => time + bar);
 }
 

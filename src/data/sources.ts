@@ -1,7 +1,6 @@
 import { DAY, HOUR } from '../core/time.ts';
 
-export const FAMILIES = ['onchain', 'macro', 'sentiment', 'custom'] as const;
-export type Family = (typeof FAMILIES)[number];
+export type Family = 'onchain' | 'macro' | 'sentiment' | 'custom';
 
 /** What a file shows of where it came from. */
 interface Clues {

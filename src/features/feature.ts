@@ -23,7 +23,7 @@ export interface Shape {
 /** Fresh indicators, by name. */
 export type FeatureSet = (shape: Shape) => (readonly [string, Indicator])[];
 
-export const Z_WINDOW = 90;
+const Z_WINDOW = 90;
 
 /** An indicator's trailing z-score, which makes levels comparable across years and coins. */
 export function standardised(indicator: Indicator, window: number = Z_WINDOW): Indicator {

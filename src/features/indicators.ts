@@ -26,7 +26,7 @@ export function macd(line: 'macd' | 'signal' | 'histogram', fast = 12, slow = 26
 }
 
 /** Average true range. */
-export function atr(size: number): Indicator {
+function atr(size: number): Indicator {
   const [previous, average] = [lagged(1), wilder(size)];
   return ({ high, low, close }) => {
     const before = previous(close);
@@ -56,7 +56,7 @@ export function obv(): Indicator {
 }
 
 /** The typical price, weighted by volume over the last `size` bars. */
-export function vwap(size: number): Indicator {
+function vwap(size: number): Indicator {
   const [turnover, volumes] = [sma(size), sma(size)];
   return ({ high, low, close, volume }) => ratio(turnover((volume * (high + low + close)) / 3), volumes(volume));
 }

@@ -8,7 +8,7 @@ import { damaged } from './parquet.ts';
 
 export const DEFAULT_DIR = '.nopeek';
 /** The version of all that a workspace stores. Raise it, with a migration, when an older release would misread it. */
-export const FORMAT = 1;
+const FORMAT = 1;
 
 /** Where things are in a workspace. */
 export class Workspace {
