@@ -26,12 +26,8 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
     if (!record.finished)
       throw new InputError(`Study ${id} was interrupted. Finish it first, with \`nopeek run ${id}\`.`);
     const inputs = await loadInputs(workspace, record.entry.data);
-    const recorded = recordedSettings(record, history);
-    const study = await restoreStudy(
-      record.entry,
-      { ...recorded, device: settingsFrom(recorded, { device, threads }).device },
-      inputs,
-    );
+    const settings = settingsFrom(recordedSettings(record, history), { device, threads });
+    const study = await restoreStudy(record.entry, settings, inputs);
     const context = { study, stage: await stageOf(study.settings, study.development, study.folds), record, history };
     const controls = { threads, signal, onProgress };
     await checkDevice(study, context.stage, controls);

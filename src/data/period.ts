@@ -7,6 +7,7 @@ const CALENDAR = [
   { name: 'year', months: 12, days: 365, slack: 4 },
 ];
 
+const CALENDAR_BY_PERIOD = new Map(CALENDAR.map((calendar) => [calendar.days * DAY, calendar]));
 const USUAL = '1m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d 1w'.split(' ').map(parseDuration);
 
 /** How long each row lasts: the median step between sorted times. A day if there is only one. */
@@ -26,17 +27,17 @@ export function nominal(step: number): number {
 }
 
 export function isCalendarPeriod(period: number): boolean {
-  return CALENDAR.some(({ days }) => days * DAY === period);
+  return CALENDAR_BY_PERIOD.has(period);
 }
 
 /** When the period that a time stamps is over. A month ends with the calendar's, whichever of its days stamps it. */
 export function periodEnd(start: number, period: number): number {
-  const calendar = period < 30 * DAY ? undefined : CALENDAR.find(({ days }) => days * DAY === period);
+  const calendar = CALENDAR_BY_PERIOD.get(period);
   if (!calendar) return start + period;
   const date = new Date(start);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + calendar.months);
 }
 
 export function formatPeriod(period: number): string {
-  return CALENDAR.find(({ days }) => days * DAY === period)?.name ?? formatDuration(period);
+  return CALENDAR_BY_PERIOD.get(period)?.name ?? formatDuration(period);
 }

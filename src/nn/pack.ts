@@ -1,6 +1,7 @@
 import { range } from '../core/arrays.ts';
 import type { Checkpoint } from '../core/errors.ts';
 import type { Kind } from '../core/types.ts';
+import { sum } from '../stats/moments.ts';
 import type { Random } from '../stats/random.ts';
 import { adamFactors } from './adam.ts';
 import { type LabelledExamples, writeBatch } from './examples.ts';
@@ -87,7 +88,7 @@ export async function trainEpochs(
     batch,
     ...masks.map(([rows, steps]) => rows * steps * batch),
   ];
-  const perStep = models * sizes.reduce((total, each) => total + each);
+  const perStep = models * sum(sizes);
   const work = models * size * network.steps * batch;
   const stride = Math.max(1, Math.floor(Math.min(VALUES_PER_RUN / perStep, WORK_PER_RUN / work)));
   const batches = Math.ceil(training.starts.length / batch);
@@ -120,7 +121,7 @@ export async function trainEpochs(
 
 /** Zeroed arrays from memory that is used again, since fresh pages cost more than filling them. */
 function carve(lengths: readonly number[]): Float32Array[] {
-  const total = lengths.reduce((sum, length) => sum + length);
+  const total = sum(lengths);
   scratch = scratch.length < total ? new Float32Array(total) : scratch.fill(0, 0, total);
   let end = 0;
   return lengths.map((length) => {

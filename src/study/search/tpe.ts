@@ -1,4 +1,5 @@
 import { mapValues, minBy } from '../../core/arrays.ts';
+import { sum } from '../../stats/moments.ts';
 import type { Random } from '../../stats/random.ts';
 import type { Point } from '../trial.ts';
 import type { Searcher } from './searcher.ts';
@@ -38,7 +39,7 @@ export function treeParzen(spaces: readonly ModelSpace[], random: Random, fallba
     const choose = <Choice>(choices: readonly Choice[], key: (choice: Choice) => string): Choice => {
       const wins = choices.map((choice) => 1 + good.of(key(choice)));
       const losses = choices.map((choice) => 1 + all.of(key(choice)) - good.of(key(choice)));
-      const [won, lost] = [wins, losses].map((counts) => counts.reduce((total, each) => total + each));
+      const [won, lost] = [sum(wins), sum(losses)];
       let left = random.uniform() * won;
       const chosen = wins.findIndex((weight) => {
         left -= weight;
