@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import type { Controls } from '../core/controls.ts';
 import { VERSION } from '../core/version.ts';
-import type { Controls } from '../study/pool.ts';
 import { commonFlags, numeric, readingFlags, studyFlags } from './flags.ts';
 import { ProgressBar } from './progress.ts';
 import { csvLines, datasetsText, datasetText } from './views/data.ts';

@@ -1,4 +1,4 @@
-import type { Progress } from '../study/pool.ts';
+import type { Progress } from '../core/controls.ts';
 
 const WIDTH = 24;
 /** Milliseconds between lines, where there is no terminal to redraw. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
+import type { Controls } from '../core/controls.ts';
 import { marketCsv, simulateMarket } from '../data/simulate.ts';
 import type { StudyResult } from '../study/assessment.ts';
-import type { Controls } from '../study/pool.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { isKnownCoin } from '../data/coin.ts';
 import type { History } from '../study/history.ts';
-import type { Controls } from '../study/pool.ts';
 import { recordedSettings } from '../study/register.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { readStudyFile, settingsFrom } from '../study/study-file.ts';

@@ -1,6 +1,7 @@
 import type { Metrics } from '../backtest/metrics.ts';
 import { type Backtest, backtestAll, type StrategyName } from '../backtest/strategies.ts';
 import { mapValues } from '../core/arrays.ts';
+import type { Controls } from '../core/controls.ts';
 import { count } from '../core/format.ts';
 import { DAY, formatDuration, HOUR, MINUTE } from '../core/time.ts';
 import type { Finding, Params } from '../core/types.ts';
@@ -16,7 +17,6 @@ import { dateFindings, leakFindings, ledgerFindings, searchFindings } from './fi
 import type { StudyRecord } from './history.ts';
 import { recordedHoldout } from './holdout.ts';
 import type { Inputs } from './inputs.ts';
-import type { Controls } from './pool.ts';
 import type { Context } from './search/recording.ts';
 import type { Study } from './study.ts';
 import { horizonOf } from './trial.ts';

@@ -1,5 +1,6 @@
 // The only module that builds a panel with the holdout in it.
 import { existsSync } from 'node:fs';
+import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
 import { holdoutScores, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
@@ -9,7 +10,7 @@ import { walkForward } from './folds.ts';
 import type { History, Opening, StudyRecord } from './history.ts';
 import { loadInputs, panelOf, studyBars, timeOf } from './inputs.ts';
 import { describeLook, holdoutSpan, looksAt } from './looks.ts';
-import { type Controls, withWorkers } from './pool.ts';
+import { withWorkers } from './pool.ts';
 import { averageOf } from './search/average.ts';
 import type { Context } from './search/recording.ts';
 import { type Stage, stageOf } from './stage.ts';

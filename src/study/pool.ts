@@ -1,6 +1,7 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { Piscina } from 'piscina';
+import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
 import type { Evaluation } from './evaluate.ts';
 import type { Trial } from './trial.ts';
@@ -8,21 +9,6 @@ import type { Task, WorkerSetup } from './worker.ts';
 
 // Threads run compiled code, also when this file is loaded from its source.
 const WORKER = new URL('../../dist/study/worker.js', import.meta.url).href;
-
-export interface Progress {
-  readonly task: string;
-  readonly done: number;
-  readonly total: number;
-  /** When the time budget ends it at the latest, in milliseconds since 1970. */
-  readonly deadline?: number;
-}
-
-export interface Controls {
-  /** Default: all cores. */
-  readonly threads?: number;
-  readonly signal?: AbortSignal;
-  readonly onProgress?: (progress: Progress) => void;
-}
 
 export interface Workers {
   readonly threads: number;

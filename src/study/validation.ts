@@ -1,3 +1,4 @@
+import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
 import { gainsOver } from '../evidence/scorecard.ts';
 import type { Scores } from '../evidence/scores.ts';
@@ -6,7 +7,6 @@ import { validationScores } from '../evidence/verdict.ts';
 import { Random } from '../stats/random.ts';
 import type { ScoredTrial } from './entries.ts';
 import type { History, StudyRecord } from './history.ts';
-import type { Controls } from './pool.ts';
 import type { Context } from './search/recording.ts';
 import type { Stage } from './stage.ts';
 import { missingFiles, storedPredictions } from './stored.ts';

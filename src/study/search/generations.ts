@@ -1,9 +1,10 @@
 import { groupBy } from '../../core/arrays.ts';
+import type { Controls } from '../../core/controls.ts';
 import { parseDuration } from '../../core/time.ts';
 import { rowsKey } from '../evaluate.ts';
 import { costOf } from '../history.ts';
 import type { Parts } from '../parts.ts';
-import type { Controls, Workers } from '../pool.ts';
+import type { Workers } from '../pool.ts';
 import { type Point, type Trial, trialId, trialOf } from '../trial.ts';
 import { Journal } from './journal.ts';
 import { SEARCH_METHODS } from './methods.ts';

@@ -1,6 +1,7 @@
+import type { Controls } from '../../core/controls.ts';
 import type { TrialScores } from '../entries.ts';
 import { isFailure } from '../evaluate.ts';
-import { type Controls, type Workers, withWorkers } from '../pool.ts';
+import { type Workers, withWorkers } from '../pool.ts';
 import type { Stage } from '../stage.ts';
 import { missingFiles } from '../stored.ts';
 import type { Study } from '../study.ts';

@@ -1,0 +1,15 @@
+export interface Progress {
+  readonly task: string;
+  readonly done: number;
+  readonly total: number;
+  /** When the time budget ends it at the latest, in milliseconds since 1970. */
+  readonly deadline?: number;
+}
+
+/** How a caller steers and watches long work. */
+export interface Controls {
+  /** Default: all cores. */
+  readonly threads?: number;
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}

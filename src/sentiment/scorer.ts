@@ -1,0 +1,34 @@
+import type { Controls } from '../core/controls.ts';
+
+export const POLARITIES = ['negative', 'neutral', 'positive'] as const;
+export type Polarity = (typeof POLARITIES)[number];
+
+/** A text, and what it is asked about. */
+export interface Query {
+  readonly text: string;
+  /** A coin or other subject, as the text spells it. Without one, the text is judged as a whole. */
+  readonly aspect?: string;
+}
+
+export interface Example extends Query {
+  readonly polarity: Polarity;
+}
+
+export interface Sentiment {
+  /** From -1 to 1. */
+  readonly score: number;
+  readonly polarity: Polarity;
+  /** For each of `POLARITIES`, a figure that grows with it: its probability, where the scorer has one. */
+  readonly support: readonly [number, number, number];
+}
+
+export interface Scorer {
+  /** As a report shows it. */
+  readonly name: string;
+  /** Changes with anything that changes a score, such as the weights. It keys the cache. */
+  readonly id: string;
+  /** Whether an aspect can change a score. If not, a post is scored once for all its coins. */
+  readonly readsAspect: boolean;
+  /** No query's sentiment depends on the others in the list. */
+  score(queries: readonly Query[], controls?: Controls): Promise<Sentiment[]>;
+}
