@@ -8,8 +8,8 @@ import { isKnownCoin } from '../coin.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { recognise } from '../sources.ts';
+import { tableOf } from '../tables/formats.ts';
 import { NumberColumns } from './columns.ts';
-import { eachRow, sampleOf } from './csv.ts';
 import type { DateOrder } from './dates.ts';
 import { isBlank, layoutOf } from './layout.ts';
 import { namesEnd, priceColumns } from './names.ts';
@@ -26,8 +26,9 @@ const SUMMARY_ROW = /^\s*((grand |sub)?totals?|sum|average|mean)\b/i;
 
 /** Reads a delimited text file with a column of times and any number of columns of values. */
 export async function readDataset(file: string, options: ReadOptions = {}, now: number = Date.now()): Promise<Dataset> {
-  const { separator, rows: sample } = await sampleOf(file);
-  const layout = layoutOf(file, sample);
+  const table = await tableOf(file);
+  const separator = table.separator ?? ',';
+  const layout = layoutOf(file, table.head);
   const numbers = new NumberColumns(file, layout, options.decimal);
   const rows: number[] = [];
   const timeCells: string[] = [];
@@ -35,7 +36,8 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
   const notes: string[] = [];
   let widths = [0, 0];
 
-  await eachRow(file, separator, (cells, row) => {
+  await table.each((given, row) => {
+    const cells = given.map(String);
     if (row <= layout.headerRow || isBlank(cells)) return;
     const time = cells[layout.time] ?? '';
     const undated = !/\d\d/.test(time) || /^\s*#/.test(cells[0]);

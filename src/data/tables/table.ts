@@ -1,0 +1,44 @@
+import { InputError } from '../../core/errors.ts';
+
+/** Text, or a number that the format stores as one. An empty cell is empty text, and a date is ISO 8601. */
+export type Cell = string | number;
+export type Row = readonly Cell[];
+
+/** The rows of a file as they stand in it: titles, header and empty rows included. */
+export interface Table {
+  /** The first rows as text. A row's index is its place in the file. */
+  readonly head: readonly (readonly string[])[];
+  /** What parts the cells, in delimited text. */
+  readonly separator?: string;
+  /** Streams the rows. They are numbered from 1, as a spreadsheet shows them. */
+  each(visit: (cells: Row, row: number) => void): Promise<void>;
+}
+
+export const HEAD_ROWS = 200;
+export const MAX_COLUMNS = 2000;
+
+export function checkWidth(file: string, width: number): void {
+  if (width > MAX_COLUMNS) throw new InputError(`${file} has over ${MAX_COLUMNS} columns, the limit. Keep fewer.`);
+}
+
+export function cellOf(value: unknown): Cell {
+  if (typeof value === 'string' || typeof value === 'number') return value;
+  if (value instanceof Date) return Number.isNaN(value.getTime()) ? '' : value.toISOString();
+  if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
+  return '';
+}
+
+/** A table from a source of rows that can be read again and again. */
+export async function tableFrom(batches: () => AsyncIterable<Iterable<Row>> | Iterable<Iterable<Row>>): Promise<Table> {
+  const head: string[][] = [];
+  reading: for await (const batch of batches()) {
+    for (const cells of batch) if (head.push(cells.map(String)) === HEAD_ROWS) break reading;
+  }
+  return {
+    head,
+    async each(visit) {
+      let row = 0;
+      for await (const batch of batches()) for (const cells of batch) visit(cells, ++row);
+    },
+  };
+}
