@@ -1,5 +1,16 @@
 export type { Metrics } from './backtest/metrics.ts';
-export { dataImport, dataList, dataShow, type ShownDataset, type StoredDataset } from './commands/data.ts';
+export {
+  type CatalogueEntry,
+  dataFetch,
+  dataImport,
+  dataList,
+  dataMetrics,
+  dataShow,
+  type FetchOptions,
+  type FetchResult,
+  type ShownDataset,
+  type StoredDataset,
+} from './commands/data.ts';
 export { type DemoOptions, type DemoResult, demo } from './commands/demo.ts';
 export { type InitOptions, init } from './commands/init.ts';
 export { type LedgerResult, ledger } from './commands/ledger.ts';
@@ -7,8 +18,9 @@ export type { StudyOptions } from './commands/options.ts';
 export { reveal } from './commands/reveal.ts';
 export { type RunOptions, run } from './commands/run.ts';
 export type { Progress } from './core/controls.ts';
-export { InputError, Interrupted } from './core/errors.ts';
+export { InputError, Interrupted, ServiceError } from './core/errors.ts';
 export type { Finding } from './core/types.ts';
+export type { Network } from './data/services/http.ts';
 export { type Market, type MarketOptions, marketCsv, simulateMarket } from './data/simulate.ts';
 export type { Scores } from './evidence/scores.ts';
 export type { Verdict } from './evidence/verdict.ts';

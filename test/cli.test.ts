@@ -10,7 +10,9 @@ const STACK_TRACE = /^\s+at /m;
 
 test('run, reveal and ledger, from a study file that init wrote', async () => {
   const cwd = dirname(simulatedStudy().prices);
-  expect((await nopeek(['init', 'btc', '--with', 'metrics.csv', ...QUICK], { cwd })).status).toBe(0);
+  expect(
+    (await nopeek(['init', 'btc', '--prices', 'prices.csv', '--with', 'metrics.csv', ...QUICK], { cwd })).status,
+  ).toBe(0);
   const { stdout } = await nopeek(['run', 'study.yaml'], { cwd });
   expect(stdout).toMatch(/^No edge: .*BTC/);
   expect(stdout).toMatch(/metrics\.csv .*--lag.*first used at the next day's close/);
@@ -91,7 +93,7 @@ describe('bad input ends with status 2, its cause and no stack trace', () => {
     ],
     ['an unknown flag', () => ['run', '--prises', 'x'], /unknown option '--prises'\n\(Did you mean --prices/],
     ['a bad value', () => ['run', '--prices', study.prices, '--horizon', 'x'], /--horizon.*must be a number/],
-    ['no prices', () => ['run', 'btc'], /--prices FILE.*nopeek demo/],
+    ['no prices', () => ['run'], /--prices FILE.*nopeek demo/],
     ['an unknown study', () => ['run', 'abc123'], /not a study file, a preset or an id/],
     ['nothing to reveal', () => ['reveal'], /no study in/],
     [

@@ -8,7 +8,7 @@ import { readDataset } from '../src/data/files/read.ts';
 import { describeGaps, gapsIn } from '../src/data/gaps.ts';
 import { chosenColumns } from '../src/data/panel.ts';
 import { simulateMarket } from '../src/data/simulate.ts';
-import { loadDataset, saveDataset } from '../src/data/store.ts';
+import { loadDataset, saveDatasets } from '../src/data/store.ts';
 import { correlation, mean, sampleDeviation } from '../src/stats/moments.ts';
 import { Workspace } from '../src/workspace/workspace.ts';
 import { barsAt, fileWith, floats, folder, START } from './helpers.ts';
@@ -113,7 +113,7 @@ describe('what a decision sees', () => {
         pairs.sort(([a], [b]) => a - b);
         const times = floats(...pairs.map(([day]) => day * DAY));
         const knownAt = times.map((time, i) => time + pairs[i][1] * DAY);
-        const dataset = { period: DAY, times, knownAt, columns: new Map([['x', knownAt]]) };
+        const dataset = { period: DAY, utcOffsets: [0, 0], times, knownAt, columns: new Map([['x', knownAt]]) };
         const decisions = new Float64Array(42).map((_, day) => day * DAY);
         const seen = asOf(seriesOf(dataset, 'x'), decisions);
         expect(seen.some((known, day) => known > decisions[day])).toBe(false);
@@ -158,14 +158,9 @@ describe('bars', () => {
     expect(() => joinBars([barsAt([1]), barsAt([2])], ['a', 'b'])).toThrow('different closes for 2024-01-01');
   });
 
-  test('bad closes are reported, and a close that is really the high is refused', async () => {
-    const { bars, findings } = barsOf(await read('date,high,low,close', '2024-01-01,2,1,0', '2024-01-02,2,1,3'));
-    expect([bars.close, findings.map(({ code }) => code)]).toEqual([floats(3), ['no-close', 'close-outside-range']]);
-    const misnamed = await read(
-      'time,high,low,close',
-      ...Array.from({ length: 40 }, (_, day) => `${START + day * DAY},2,1,2`),
-    );
-    expect(() => barsOf(misnamed)).toThrow('misnamed');
+  test('a row without a close is skipped and reported', async () => {
+    const { bars, findings } = barsOf(await read('date,close', '2024-01-01,0', '2024-01-02,3'));
+    expect([bars.close, findings.map(({ code }) => code)]).toEqual([floats(3), ['no-close']]);
   });
 });
 
@@ -186,9 +181,9 @@ test('the store gives back what it was given, under one id', async () => {
     '2024-01-01,2024-01-03,1.5,',
     '2024-01-02,2024-01-04,,-2',
   );
-  const id = await saveDataset(workspace, dataset);
+  const [id] = await saveDatasets(workspace, [dataset]);
   expect(await loadDataset(workspace, id)).toEqual(dataset);
-  expect(await saveDataset(workspace, dataset)).toBe(id);
+  expect(await saveDatasets(workspace, [{ ...dataset }])).toEqual([id]);
 });
 
 describe('the simulator', () => {

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect } from 'vitest';
+import { addresses, NOWHERE } from './mocks/variables.ts';
 
 fc.configureGlobal({ seed: 1, numRuns: 60 });
 
@@ -19,3 +20,10 @@ expect.extend({
     };
   },
 });
+
+// No test may reach a real service.
+Object.assign(
+  process.env,
+  addresses(() => NOWHERE),
+  { FRED_API_KEY: '', GLASSNODE_API_KEY: '' },
+);

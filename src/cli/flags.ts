@@ -29,8 +29,12 @@ export function readingFlags(command: Command): Command {
 export function studyFlags(command: Command): Command {
   command
     .optionsGroup('Data:')
-    .option('--prices <file>', 'a CSV file of prices; repeat it for several stretches of one market', repeated)
-    .option('--with <file>', 'a CSV file of other series; repeatable', repeated)
+    .option(
+      '--prices <file>',
+      'a file of prices, or a feed such as binance:BTC; repeat it for stretches of one market',
+      repeated,
+    )
+    .option('--with <file>', 'a file of other series, or a feed such as fred:DGS10; repeatable', repeated)
     .option('--coin <ticker>', 'the coin, if the price file does not name it')
     .option('--bar <length>', 'join finer bars to this length, such as 4h or 1d')
     .option('--from <date>', "the study's first date")

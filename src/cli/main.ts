@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { codeOf, InputError, Interrupted, messageOf } from '../core/errors.ts';
+import { codeOf, InputError, Interrupted, messageOf, ServiceError } from '../core/errors.ts';
 import { program } from './program.ts';
 import { printable } from './text.ts';
 
@@ -20,7 +20,7 @@ try {
   } else {
     const status = error instanceof InputError ? 2 : 1;
     const message = messageOf(error);
-    const expected = error instanceof InputError || error instanceof Interrupted;
+    const expected = [InputError, Interrupted, ServiceError].some((kind) => error instanceof kind);
     if (!expected && process.env.NOPEEK_DEBUG) console.error(error);
     else
       console.error(

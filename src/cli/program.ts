@@ -3,7 +3,7 @@ import type { Controls } from '../core/controls.ts';
 import { VERSION } from '../core/version.ts';
 import { commonFlags, numeric, readingFlags, studyFlags } from './flags.ts';
 import { ProgressBar } from './progress.ts';
-import { csvLines, datasetsText, datasetText } from './views/data.ts';
+import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
 import { demoText, studyText } from './views/study.ts';
 
@@ -48,6 +48,7 @@ export function program(): Command {
     'run --prices btc.csv --with onchain.csv',
   )
     .argument('[study]', STUDY)
+    .option('--offline', 'take feeds from the store, without fetching')
     .option('--reveal', 'open the holdout afterwards')
     .option('--again', AGAIN);
   const reveal = command(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
@@ -69,6 +70,16 @@ export function program(): Command {
   );
 
   const data = nopeek.command('data').description('fill and show the store');
+  command(data, 'fetch', 'bring feeds up to date', 'data fetch btc fred:DGS2 yahoo:GC=F')
+    .argument('[feeds...]', 'presets and feeds (default: every feed in the store)')
+    .option('--full', 'read each history from its start, to find old revisions')
+    .action(async (feeds, { json, ...options }) => {
+      const { dataFetch } = await library();
+      print(json, await supervised((controls) => dataFetch({ feeds, ...options, ...controls })), fetchText);
+    });
+  command(data, 'metrics', 'list the on-chain metrics that can be fetched', 'data metrics').action(async ({ json }) =>
+    print(json, (await library()).dataMetrics(), catalogueText),
+  );
   readingFlags(command(data, 'import', 'add files to the store', 'data import btc.csv vix.csv'))
     .argument('<files...>')
     .action(async (files, { json, ...options }) =>
@@ -83,7 +94,7 @@ export function program(): Command {
       'print all its rows',
     ),
   )
-    .argument('<file>', 'a file, or an id from `data list`')
+    .argument('<file>', 'a file, or a feed or an id from `data list`')
     .action(async (file, { json, csv, ...options }) => {
       const shown = await (await library()).dataShow({ file, ...options });
       const { times, knownAt, values, ...summary } = shown;

@@ -1,10 +1,18 @@
+import type { Controls } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
+import { quote } from '../core/format.ts';
+import type { Finding } from '../core/types.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { PRICE_FIELDS, priceColumns } from '../data/files/names.ts';
 import { type ReadOptions, readDataset } from '../data/files/read.ts';
-import { datasetId, loadDataset, saveDataset, storedIds } from '../data/store.ts';
+import { CATALOGUE, VENDORS } from '../data/onchain/catalogue.ts';
+import { reachOf } from '../data/onchain/metrics.ts';
+import { PRESETS, presetOf } from '../data/presets.ts';
+import { isFeed, SERVICES } from '../data/services/feeds.ts';
+import { currentIds, datasetId, loadDataset, saveDatasets, storedFeeds, storedIds } from '../data/store.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import type { WorkspaceOptions } from './options.ts';
+import type { NetworkOptions, WorkspaceOptions } from './options.ts';
 
 export interface StoredDataset extends DatasetSummary {
   readonly id: string;
@@ -18,7 +26,70 @@ export interface ShownDataset extends StoredDataset {
   readonly values: ReadonlyMap<string, Float64Array>;
 }
 
-const stored = (dataset: Dataset): StoredDataset => ({ id: datasetId(dataset), ...summarise(dataset) });
+export interface FetchOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'> {
+  /** Feeds such as `fred:DGS10`, and presets such as `btc`. Default: every feed in the store. */
+  readonly feeds?: readonly string[];
+  /** Reads each history from its start, to find old revisions. */
+  readonly full?: boolean;
+}
+
+export interface FetchResult {
+  readonly datasets: readonly StoredDataset[];
+  /** One for each feed that failed. */
+  readonly findings: readonly Finding[];
+}
+
+export interface CatalogueEntry {
+  readonly name: string;
+  readonly meaning: string;
+  /** Those that give it, directly or through a formula. */
+  readonly services: readonly string[];
+  /** Why it stays out of a study that does not name it. */
+  readonly withheld: string | null;
+}
+
+const fetching = () => import('../data/services/fetch.ts');
+
+function stored(dataset: Dataset, now = Date.now()): StoredDataset {
+  // A file may well be old, but a feed should be current.
+  const until = dataset.fetched && { time: now, before: 'well before today' };
+  return { id: datasetId(dataset), ...summarise(dataset, { until }) };
+}
+
+/** Brings feeds up to date. One that fails is named and the rest go on, unless it is a preset's prices or none is left. */
+export async function dataFetch({ dir, feeds = [], full, ...options }: FetchOptions = {}): Promise<FetchResult> {
+  const workspace = await Workspace.open(dir);
+  const names = feeds.length > 0 ? feeds : await storedFeeds(workspace);
+  const presets = names
+    .filter((name) => !isFeed(name))
+    .map((name) => presetOf(name) ?? notAFeed(`${quote(name)} is not a feed`));
+  if (names.length === 0) notAFeed('The store has no feed to update');
+  const { fetchFeeds, failuresIn, fatal } = await fetching();
+  const optional = new Set([...presets.flatMap((preset) => preset.with), ...names.filter(isFeed)]);
+  const needed = presets.map(({ prices }) => prices);
+  const outcomes = await fetchFeeds(workspace, needed, [...optional], { ...options, ask: full ? 'all' : 'new' });
+  if (outcomes.every(({ error }) => error)) throw fatal(outcomes[0]);
+  const datasets = new Set(outcomes.flatMap(({ dataset }) => dataset ?? []));
+  return {
+    datasets: Array.from(datasets, (dataset) => stored(dataset, options.network?.now?.())),
+    findings: failuresIn(outcomes),
+  };
+}
+
+function notAFeed(cause: string): never {
+  throw new InputError(
+    `${cause}. Name a preset (${PRESETS.join(', ')}), or a service (${Object.keys(SERVICES).join(', ')}) and a subject, as in fred:DGS10.`,
+  );
+}
+
+/** The on-chain catalogue. */
+export function dataMetrics(): CatalogueEntry[] {
+  const reaches = VENDORS.map((vendor) => ({ vendor, names: reachOf(vendor) }));
+  return Object.entries(CATALOGUE).map(([name, { meaning, withheld = null }]) => {
+    const services = reaches.filter(({ names }) => names.includes(name)).map(({ vendor }) => vendor);
+    return { name, meaning, services, withheld };
+  });
+}
 
 /** Adds files to the store. If one cannot be read, none is added. */
 export async function dataImport({
@@ -29,29 +100,26 @@ export async function dataImport({
   const workspace = await Workspace.open(dir);
   const datasets: Dataset[] = [];
   for (const file of files) datasets.push(await readDataset(file, options));
-  await workspace.write(async () => {
-    for (const dataset of datasets) await saveDataset(workspace, dataset);
-  });
-  return datasets.map(stored);
+  await workspace.write(() => saveDatasets(workspace, datasets));
+  return datasets.map((dataset) => stored(dataset));
 }
 
-/** Every version of every file in the store, by name. */
+/** Every version of every file in the store, and the newest copy of each feed, by name. */
 export async function dataList({ dir }: WorkspaceOptions = {}): Promise<StoredDataset[]> {
   const workspace = await Workspace.open(dir);
   const datasets: StoredDataset[] = [];
-  for (const id of await storedIds(workspace)) datasets.push(stored(await loadDataset(workspace, id)));
+  for (const id of await currentIds(workspace)) datasets.push(stored(await loadDataset(workspace, id)));
   return datasets.sort((a, b) => (a.name + a.to < b.name + b.to ? -1 : 1));
 }
 
-/** Reads a file, or the dataset in the store with that id. */
+/** Reads a file, or the dataset in the store with that id or that feed's name. */
 export async function dataShow({
   dir,
   file,
   ...options
 }: WorkspaceOptions & ReadOptions & { file: string }): Promise<ShownDataset> {
   const workspace = await Workspace.open(dir);
-  const inStore = (await storedIds(workspace)).includes(file);
-  const dataset = await (inStore ? loadDataset(workspace, file) : readDataset(file, options));
+  const dataset = await datasetNamed(workspace, file, options);
   const prices = priceColumns([...dataset.columns.keys()]);
   const fields = prices.close === undefined ? [] : PRICE_FIELDS.filter((field) => field in prices);
   const values = new Map<string, Float64Array>(
@@ -61,4 +129,11 @@ export async function dataShow({
     if (!fields.some((field) => prices[field] === name)) values.set(name, column);
   }
   return { ...stored(dataset), times: dataset.times, knownAt: dataset.knownAt, values };
+}
+
+async function datasetNamed(workspace: Workspace, name: string, options: ReadOptions): Promise<Dataset> {
+  if ((await storedIds(workspace)).includes(name)) return loadDataset(workspace, name);
+  if (!isFeed(name)) return readDataset(name, options);
+  const [{ dataset }] = await (await fetching()).fetchFeeds(workspace, [name], [], { ask: 'never' });
+  return dataset as Dataset;
 }

@@ -3,9 +3,10 @@ import { dirname, relative, resolve } from 'node:path';
 import { stringify } from 'yaml';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
-import { isKnownCoin, tickerOf } from '../data/coin.ts';
+import { PRESETS } from '../data/presets.ts';
 import { mapPaths, type Settings, type StudyKeys } from '../study/settings.ts';
 import { settingsFrom } from '../study/study-file.ts';
+import { withPreset } from './options.ts';
 
 export interface InitOptions extends StudyKeys {
   /** A coin, such as `btc`. */
@@ -18,8 +19,8 @@ type Line = readonly [key: keyof Settings, comment: string, example?: unknown];
 
 const SECTIONS: Record<string, readonly Line[]> = {
   'Data. Paths count from this file': [
-    ['prices', 'a CSV file with a date and a close; open, high, low and volume help'],
-    ['with', 'other series: paths, or {file, lag, columns}'],
+    ['prices', 'a file with a date and a close, or a feed such as binance:BTC'],
+    ['with', 'other series: paths, feeds such as fred:DGS10, or {file, lag, columns}'],
     ['coin', 'read from the price file if left out', 'BTC'],
     ['bar', "finer bars are joined to this length; the file's own if left out", '1d'],
     ['from', 'the first date of the study', '2018-01-01'],
@@ -60,20 +61,21 @@ const SECTIONS: Record<string, readonly Line[]> = {
 
 /** Writes a commented study file. It never overwrites one. */
 export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions = {}): Promise<{ file: string }> {
-  if (preset !== undefined && !isKnownCoin(preset)) {
-    throw new InputError(`${quote(preset)} is not a preset. Try btc or eth, or leave it out and use --coin.`);
+  const own = preset === undefined ? keys : withPreset(preset, keys);
+  if (!own) {
+    throw new InputError(
+      `${quote(preset ?? '')} is not a preset. Take one of ${PRESETS.join(', ')}, or leave it out and use --coin.`,
+    );
   }
-  const given = settingsFrom({ prices: resolve(dirname(out), 'prices.csv'), coin: preset && tickerOf(preset) }, keys);
+  const given = settingsFrom({ prices: resolve(dirname(out), 'prices.csv') }, own);
   const settings = mapPaths(given, (path) => relative(dirname(out), path));
   const files = settings.with.map((entry) => (Object.keys(entry).length > 1 ? entry : entry.file));
   const values = { ...settings, with: files, horizon: keys.horizon ?? 1, space: keys.space };
   const line = ([key, comment, example]: Line): string => {
-    const value = stringify(values[key] ?? example, {
-      collectionStyle: 'flow',
-      flowCollectionPadding: false,
-      lineWidth: 0,
-    });
-    return `${`${values[key] === undefined ? '# ' : ''}${key}: ${value.trim()}`.padEnd(32)} # ${comment}`;
+    if (key === 'with' && files.length > 2) {
+      return [`${'with:'.padEnd(32)} # ${comment}`, ...files.map((file) => `  - ${inline(file)}`)].join('\n');
+    }
+    return `${`${values[key] === undefined ? '# ' : ''}${key}: ${inline(values[key] ?? example)}`.padEnd(32)} # ${comment}`;
   };
   const sections = Object.entries(SECTIONS).map(([title, lines]) => [`# ${title}.`, ...lines.map(line)].join('\n'));
   const text = `# A nopeek study. Run it with \`nopeek run\` and this file's name.\n\n${sections.join('\n\n')}\n`;
@@ -82,4 +84,8 @@ export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions 
     throw new InputError(`Cannot write ${out}: ${cause}. Choose another name with --out.`);
   });
   return { file: resolve(out) };
+}
+
+function inline(value: unknown): string {
+  return stringify(value, { collectionStyle: 'flow', flowCollectionPadding: false, lineWidth: 0 }).trim();
 }

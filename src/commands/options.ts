@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
-import { isKnownCoin } from '../data/coin.ts';
+import { PRESETS, presetOf } from '../data/presets.ts';
+import type { Network } from '../data/services/http.ts';
 import type { History } from '../study/history.ts';
 import { recordedSettings } from '../study/register.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
@@ -13,7 +14,12 @@ export interface WorkspaceOptions {
   readonly dir?: string;
 }
 
-export interface StudyOptions extends WorkspaceOptions, Omit<Controls, 'threads'>, StudyKeys {
+export interface NetworkOptions {
+  /** Stands in for `fetch`, the environment or the clock, as for a proxy or a test. */
+  readonly network?: Network;
+}
+
+export interface StudyOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'>, StudyKeys {
   /** A study file, a coin's preset or an id from the ledger. Other keys override its own. */
   readonly study?: string;
   /** Opens a holdout that is already spent. That is counted, and printed on every later report. */
@@ -36,6 +42,17 @@ export async function settingsOf(
   const record = history.find(study);
   if (record) return settingsFrom(recordedSettings(record, history), keys);
   if (/[./\\]/.test(study) || existsSync(study)) return settingsFrom(await readStudyFile(study), keys);
-  if (isKnownCoin(study)) return settingsFrom({ coin: study }, keys);
-  throw new InputError(`${quote(study)} is not a study file, a preset or an id. \`nopeek ledger\` lists the ids.`);
+  const preset = withPreset(study, keys);
+  if (preset) return settingsFrom(preset);
+  throw new InputError(
+    `${quote(study)} is not a study file, a preset or an id. The presets are ${PRESETS.join(', ')}; \`nopeek ledger\` lists the ids.`,
+  );
+}
+
+/** The keys, with a preset's feeds beside their own files. Where they name the prices, it gives only the coin. */
+export function withPreset(name: string, keys: StudyKeys): StudyKeys | undefined {
+  const preset = presetOf(name, String(keys.bar ?? '1d'));
+  if (!preset) return undefined;
+  const feeds = keys.prices === undefined ? { prices: preset.prices, with: [preset.with, keys.with ?? []].flat() } : {};
+  return { ...keys, coin: keys.coin ?? preset.coin, ...feeds };
 }

@@ -1,4 +1,5 @@
 import { InputError } from '../core/errors.ts';
+import type { Network } from '../data/services/http.ts';
 import { assess, type StudyResult } from '../study/assessment.ts';
 import { History, type StudyRecord } from '../study/history.ts';
 import { openHoldout } from '../study/holdout.ts';
@@ -16,9 +17,9 @@ import { publish } from './publish.ts';
 
 /** Opens a study's holdout for its winner, on the data that it was last run with. Asked again, it gives the record. */
 export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
-  const { dir, study: name, again = false, signal, onProgress, threads, device, ...keys } = options;
+  const { dir, study: name, again = false, network, signal, onProgress, threads, device, ...keys } = options;
   const workspace = await Workspace.open(dir);
-  const { id } = await chosenStudy(name, keys, await History.read(workspace));
+  const { id } = await chosenStudy(name, keys, await History.read(workspace), network);
 
   return workspace.write(async () => {
     const history = await History.read(workspace);
@@ -37,13 +38,19 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
   });
 }
 
-async function chosenStudy(name: string | undefined, keys: StudyKeys, history: History): Promise<StudyRecord> {
+async function chosenStudy(
+  name: string | undefined,
+  keys: StudyKeys,
+  history: History,
+  network?: Network,
+): Promise<StudyRecord> {
   if (Object.values(keys).every((value) => value === undefined)) {
     const record = name === undefined ? lastStudy(history) : history.find(name);
     if (record) return record;
   }
   const settings = await settingsOf(name, keys, async () => history);
-  const record = history.get((await planStudy(settings, await readInputs(settings), history)).id);
+  const inputs = await readInputs(settings, history.workspace, { ask: 'never', network });
+  const record = history.get((await planStudy(settings, inputs, history)).id);
   if (record) return record;
   throw new InputError(
     'No study with these settings and this data has been run. Run it first, or name an id from `nopeek ledger`.',

@@ -13,14 +13,16 @@ import { publish } from './publish.ts';
 export interface RunOptions extends StudyOptions {
   /** Opens the holdout after the search. By default it stays sealed. */
   readonly reveal?: boolean;
+  /** Takes feeds from the store as they are. By default they are brought up to date first. */
+  readonly offline?: boolean;
 }
 
 /** Searches, judges the trials on the validation dates, and writes the report. An interrupted search goes on. */
 export async function run(options: RunOptions = {}): Promise<StudyResult> {
-  const { dir, study: name, reveal, again = false, signal, onProgress, ...keys } = options;
+  const { dir, study: name, reveal, again = false, offline, network, signal, onProgress, ...keys } = options;
   const workspace = await Workspace.open(dir);
   const settings = await settingsOf(name, keys, () => History.read(workspace));
-  const inputs = await readInputs(settings);
+  const inputs = await readInputs(settings, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
   const controls = { threads: settings.threads, signal, onProgress };
 
   return workspace.write(async () => {

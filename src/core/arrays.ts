@@ -46,3 +46,11 @@ export function indexFrom(sorted: ArrayLike<number>, value: number): number {
   }
   return low;
 }
+
+/** The indices of the values that are not NaN. */
+export function presentIn(values: Float64Array): Int32Array {
+  const indices = new Int32Array(values.length);
+  let count = 0;
+  for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) indices[count++] = i;
+  return indices.subarray(0, count);
+}

@@ -7,8 +7,22 @@ export class InputError extends Error {
 export class Interrupted extends Error {
   override readonly name = 'AbortError';
 
-  constructor() {
-    super('Interrupted. The workspace is intact: repeat the command to go on from the last recorded trial.');
+  constructor(advice = 'Repeat the command to go on from the last recorded step.') {
+    super(`Interrupted. The workspace is intact. ${advice}`);
+  }
+}
+
+/** An outside service did not give what was asked. The message holds no key. */
+export class ServiceError extends Error {
+  override readonly name = 'ServiceError';
+  readonly kind: 'unreachable' | 'silent' | 'limited' | 'refused';
+  /** The reply's HTTP status, if there was one. */
+  readonly status: number | undefined;
+
+  constructor(message: string, kind: ServiceError['kind'] = 'refused', status?: number) {
+    super(message);
+    this.kind = kind;
+    this.status = status;
   }
 }
 

@@ -1,4 +1,5 @@
 // How figures read in sentences, tables and the terminal. An undefined figure is null, and shows as a dash.
+import type { Finding } from './types.ts';
 
 const UNDEFINED = '–';
 
@@ -47,4 +48,9 @@ export function settings(params: Readonly<Record<string, unknown>>): string {
   return Object.entries(params)
     .map(([name, value]) => `${name} ${value}`)
     .join(', ');
+}
+
+/** A finding, if there are any `cases` of it. */
+export function noted(code: string, cases: number, message: string): Finding[] {
+  return cases > 0 ? [{ code, message }] : [];
 }

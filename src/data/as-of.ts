@@ -1,9 +1,11 @@
 // The one clock: when each observation could first be read, and so which value a decision sees.
-import { pick, range } from '../core/arrays.ts';
+import { pick, presentIn, range } from '../core/arrays.ts';
 import { DAY, formatDuration } from '../core/time.ts';
 import type { Dataset } from './dataset.ts';
 import { nominal, periodEnd } from './period.ts';
-import { SOURCES, type Source } from './sources.ts';
+import { SOURCES, type Source, type SourceName } from './sources.ts';
+import { spreadEnd } from './spread.ts';
+import { traitOf } from './traits.ts';
 
 /** One column's observations, in the order that they became known. */
 export interface Series {
@@ -15,23 +17,30 @@ export interface Series {
 }
 
 /** A study's `lag` replaces the guess for an unknown source, but cannot bring a known one's publication forward. */
-function lagAfter(dataset: Dataset, end: number, period: number, lag: number | undefined): number {
-  const source: Source = SOURCES[dataset.source];
-  if (lag === undefined) return source.lag(end, period);
-  return dataset.source === 'unknown' ? lag : Math.max(lag, source.lag(end, period));
+function lagOf(sources: readonly SourceName[], lag: number | undefined): Source['lag'] {
+  const known = sources.filter((name) => name !== 'unknown').map((name): Source => SOURCES[name]);
+  if (known.length === 0) return lag === undefined ? SOURCES.unknown.lag : () => lag;
+  return (end, period) =>
+    known.reduce((longest, source) => Math.max(longest, source.lag(end, period)), lag ?? -Infinity);
 }
 
 export function seriesOf(dataset: Dataset, column: string, lag?: number): Series {
   const all = dataset.columns.get(column) as Float64Array;
-  const present = range(0, all.length).filter((i) => !Number.isNaN(all[i]));
+  const present = presentIn(all);
   const times = pick(dataset.times, present);
+  const { spread, publisher = 'unknown' } = traitOf(dataset, column) ?? {};
   const periods = ownPeriods(times, dataset.period);
+  const ends = times.map((time, i) => periodEnd(time, periods[i]));
+  for (let i = 0; spread && i < times.length; i++) {
+    ends[i] = Math.max(ends[i], spreadEnd(times[i], spread));
+    periods[i] = Math.max(periods[i], spread.period);
+  }
+  const delay = lagOf([dataset.source, publisher], lag);
+  const west = -Math.min(0, dataset.utcOffsets[0]);
+  const least = (dataset.fetched && lag) || -Infinity;
   const knownAt = dataset.knownAt
-    ? pick(dataset.knownAt, present)
-    : times.map((time, i) => {
-        const end = periodEnd(time, periods[i]) - Math.min(0, dataset.utcOffsets[0]);
-        return end + lagAfter(dataset, end, periods[i], lag);
-      });
+    ? pick(dataset.knownAt, present).map((time, i) => Math.max(time, ends[i] + least))
+    : ends.map((end, i) => end + west + delay(end + west, periods[i]));
   const order = range(0, times.length);
   if (knownAt.some((time, i) => time < knownAt[i - 1])) order.sort((a, b) => knownAt[a] - knownAt[b] || a - b);
   return {
@@ -75,9 +84,11 @@ export function asOf({ periods, times, knownAt, values }: Series, decisions: Flo
 
 /** In words: when a row counts as known and, for daily rows and bars, which close first uses it. */
 export function describeLag(dataset: Dataset, bar: number, lag?: number): string {
-  if (dataset.knownAt) return 'known when its own column of release times says';
+  if (dataset.knownAt && !dataset.fetched) return 'known when its own column of release times says';
+  const source: Source = SOURCES[dataset.source];
+  if (source.known) return source.known + (lag ? `, and at least ${formatDuration(lag)} after its period ends` : '');
   // A midweek row stands for all.
-  const delay = lagAfter(dataset, 0, dataset.period, lag);
+  const delay = lagOf([dataset.source], lag)(0, dataset.period);
   const when = delay === 0 ? 'as' : `${formatDuration(Math.abs(delay))} ${delay < 0 ? 'before' : 'after'}`;
   const known = `known ${when} its period ends`;
   if (dataset.period !== DAY || bar !== DAY) return known;

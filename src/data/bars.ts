@@ -1,8 +1,10 @@
 import { pick, range } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
-import { count, quote, some } from '../core/format.ts';
+import { count, noted, quote, some } from '../core/format.ts';
 import { DAY, formatDuration, formatTime } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
+import { checkPriceNames } from './candles.ts';
+import { tickerOf } from './coin.ts';
 import type { Dataset } from './dataset.ts';
 import { PRICE_FIELDS, type PriceField, priceColumns } from './files/names.ts';
 import { formatPeriod, isCalendarPeriod } from './period.ts';
@@ -41,22 +43,30 @@ export function barsOf({ name, columns, times, period, utcOffsets }: Dataset): C
   // Of several versions of a bar, the first is the one that could be traded.
   const priced = range(0, times.length).filter((i) => all.close[i] > 0 && times[i] !== times[i - 1]);
   const bars = barsFrom(period, (field) => pick(all[field], priced));
-  const unpriced = all.close.filter((close) => !(close > 0)).length;
+  const unpriced = new Set(times).size - priced.length;
   const message = `Skipped ${count(unpriced, 'row')} without a closing price above zero.`;
-  return { bars, findings: [...(unpriced > 0 ? [{ code: 'no-close', message }] : []), ...checkRanges(name, bars)] };
+  return { bars, findings: noted('no-close', unpriced, message) };
 }
 
-function checkRanges(name: string, { times, high, low, close }: Bars): Finding[] {
-  const ranged = range(0, times.length).filter((i) => high[i] > low[i]);
-  if (ranged.length >= 30 && [high, low].some((edge) => ranged.every((i) => close[i] === edge[i]))) {
-    throw new InputError(
-      `In ${name} every close equals the bar's high or low, so a column is misnamed. Fix its header.`,
-    );
-  }
-  const outside = Array.from(ranged.filter((i) => close[i] > high[i] || close[i] < low[i]));
-  const dates = some(outside.map((i) => formatTime(times[i])));
-  const message = `The close is outside the high and low in ${count(outside.length, 'bar')}, kept as given: ${dates}.`;
-  return outside.length > 0 ? [{ code: 'close-outside-range', message }] : [];
+/** Of a table with columns such as `BTC close` and `ETH close`, those of one coin. Any other table is returned whole. */
+export function oneMarket(dataset: Dataset, coin: string | undefined): Dataset {
+  const names = [...dataset.columns.keys()];
+  if (priceColumns(names).close !== undefined) return dataset;
+  const fieldsOf = (market: string): string[] =>
+    names.filter((name) => name.startsWith(`${market} `)).map((name) => name.slice(market.length + 1));
+  const markets = [...new Set(names.map((name) => name.split(' ')[0]))].filter(
+    (market) => priceColumns(fieldsOf(market)).close !== undefined,
+  );
+  if (markets.length === 0) return dataset;
+  const asked = markets.filter((market) => coin !== undefined && tickerOf(market) === tickerOf(coin));
+  const symbol = asked.length === 1 ? asked[0] : asked.find((market) => market.toUpperCase() === coin?.toUpperCase());
+  if (!symbol) throw new InputError(`${dataset.name} has prices for ${some(markets, 12)}. Choose one with --coin.`);
+  const columns = fieldsOf(symbol).map(
+    (field) => [field, dataset.columns.get(`${symbol} ${field}`) as Float64Array] as const,
+  );
+  const market = { ...dataset, symbol, columns: new Map(columns), traits: undefined };
+  checkPriceNames(dataset.name, market);
+  return market;
 }
 
 /** Joins files that hold different stretches of one market, such as monthly archives. */

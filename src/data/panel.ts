@@ -3,7 +3,8 @@ import { quote, some } from '../core/format.ts';
 import type { Bars } from '../core/types.ts';
 import { asOf, seriesOf } from './as-of.ts';
 import type { Dataset } from './dataset.ts';
-import { type Family, SOURCES, withheldBecause } from './sources.ts';
+import { type Family, SOURCES } from './sources.ts';
+import { withheldBecause } from './traits.ts';
 
 export interface Column {
   readonly name: string;
@@ -39,10 +40,10 @@ export function chosenColumns(dataset: Dataset, use: Use): string[] {
     if (name !== undefined) return name;
     throw new InputError(`${dataset.name} has no column of numbers named ${quote(wanted)}. It has ${some(all, 30)}.`);
   });
-  const chosen = named ?? all.filter((name) => !withheldBecause(name));
+  const chosen = named ?? all.filter((name) => !withheldBecause(dataset, name));
   if (chosen.length === 0) {
     throw new InputError(
-      `Every column of ${dataset.name} is left out by default: ${withheldBecause(all[0])}. ` +
+      `Every column of ${dataset.name} is left out by default: ${withheldBecause(dataset, all[0])}. ` +
         'To use one all the same, name it under `columns` in a study file.',
     );
   }
@@ -53,7 +54,7 @@ export function chosenColumns(dataset: Dataset, use: Use): string[] {
 export function columnsAsOf(bars: Bars, dataset: Dataset, use: Use): Column[] {
   const decisions = decisionTimes(bars);
   return chosenColumns(dataset, use).map((name) => ({
-    name: `${dataset.name.replace(/\.\w+$/, '')}.${name}`,
+    name: `${dataset.fetched ? dataset.name : dataset.name.replace(/\.\w+$/, '')}.${name}`,
     family: SOURCES[dataset.source].family,
     values: asOf(seriesOf(dataset, name, use.lag), decisions),
   }));

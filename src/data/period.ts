@@ -1,7 +1,7 @@
 import { DAY, formatDuration, parseDuration } from '../core/time.ts';
 
 /** Calendar periods differ in length, so each is known by a nominal one. */
-const CALENDAR = [
+export const CALENDAR = [
   { name: 'month', months: 1, days: 30, slack: 3 },
   { name: 'quarter', months: 3, days: 91, slack: 4 },
   { name: 'year', months: 12, days: 365, slack: 4 },

@@ -1,4 +1,4 @@
-import { DAY, HOUR } from '../core/time.ts';
+import { DAY, HOUR, MINUTE } from '../core/time.ts';
 
 export type Family = 'onchain' | 'macro' | 'sentiment' | 'custom';
 
@@ -13,9 +13,11 @@ interface Clues {
 export interface Source {
   readonly title: string;
   readonly family: Family;
-  matches(clues: Clues): boolean;
+  matches?(clues: Clues): boolean;
   /** How long after the end of its period a value is published, erring on the late side. */
   lag(end: number, period: number): number;
+  /** In words, where each row's time is its own and not the standard lag. */
+  readonly known?: string;
 }
 
 const anyOf = (names: readonly string[], pattern: RegExp): boolean => names.some((name) => pattern.test(name));
@@ -38,9 +40,10 @@ export const SOURCES = {
   fred: {
     title: 'FRED',
     family: 'macro',
-    matches: ({ header }) => anyOf(header, /^(observation_date|DTWEXBGS|WALCL|CPIAUCSL|M2SL)$/i),
+    matches: ({ header }) => anyOf(header, /^(observation_date|realtime_start|DTWEXBGS|WALCL|CPIAUCSL|M2SL)$/i),
     lag: (_end, period) => (period <= 7 * DAY ? 8 : 62) * DAY,
   },
+  statistics: { title: 'official statistics', family: 'macro', lag: () => 62 * DAY },
   wikimedia: {
     title: 'Wikimedia',
     family: 'sentiment',
@@ -50,36 +53,57 @@ export const SOURCES = {
   'coin-metrics': {
     title: 'Coin Metrics',
     family: 'onchain',
-    matches: ({ values }) => anyOf(values, /^(AdrActCnt|CapMVRVCur|CapMrktCurUSD|SplyCur|TxTfrCnt)$/i),
+    matches: ({ values }) =>
+      anyOf(values, /(^| )(AdrActCnt|CapMVRVCur|CapMrktCurUSD|SplyCur|TxTfrCnt)$|^[A-Z]{2,5} \/ \w/i),
     lag: () => 6 * HOUR,
   },
+  glassnode: {
+    title: 'Glassnode',
+    family: 'onchain',
+    matches: ({ file, header }) => /glassnode/i.test(file) || header.join() === 't,v',
+    lag: () => 3 * HOUR,
+  },
   'fear-greed': {
-    title: 'Fear & Greed',
+    title: 'Fear & Greed, by alternative.me',
     family: 'sentiment',
     matches: ({ header, values }) =>
-      values.length === 1 && anyOf(header, /^(fng(_value)?|fear[ _&]*(and_)?greed(_?index)?|value_classification)$/i),
+      values.filter((name) => name !== 'time_until_update').length === 1 &&
+      anyOf(header, /^(fng(_value)?|fear[ _&]*(and_)?greed(_?index)?|value_classification)$/i),
     // The row dated D is published in the first hour of D.
     lag: (_end, period) => (period === DAY ? HOUR - DAY : 6 * HOUR),
   },
-  unknown: { title: 'unknown', family: 'custom', matches: () => true, lag: () => 6 * HOUR },
+  bitview: { title: 'Bitview', family: 'onchain', lag: () => 3 * HOUR },
+  binance: { title: 'Binance', family: 'custom', lag: () => MINUTE },
+  kraken: { title: 'Kraken', family: 'custom', lag: () => MINUTE },
+  alfred: {
+    title: 'FRED',
+    family: 'macro',
+    lag: () => 0,
+    known: 'known from the end of the day of each vintage, in New York',
+  },
+  yahoo: {
+    title: 'Yahoo Finance',
+    family: 'macro',
+    lag: () => DAY,
+    known: 'known an hour after its local close, or a day for a coin',
+  },
+  unknown: { title: 'unknown', family: 'custom', lag: () => 6 * HOUR },
 } as const satisfies Record<string, Source>;
 
 export type SourceName = keyof typeof SOURCES;
 
 export function recognise(clues: Clues): SourceName {
-  return (Object.keys(SOURCES) as SourceName[]).find((name) => SOURCES[name].matches(clues)) ?? 'unknown';
+  return (Object.keys(SOURCES) as SourceName[]).find((name) => (SOURCES[name] as Source).matches?.(clues)) ?? 'unknown';
 }
 
-const WITHHELD: readonly (readonly [RegExp, string])[] = [
-  [
-    /^(Flow(In|Out|Net)Ex|SplyEx(?!p))|flow, (in|out), (to|from) exchanges/i,
-    'exchange history is rewritten with hindsight',
-  ],
-  [/metcalfe|power[ _]law/i, 'a curve fitted to the whole history'],
-  [/CompletionTime$|-status(-time)?$|^ReferenceRate|^ignore$|^unnamed: \d+$/i, 'bookkeeping'],
+/** Sources that a column's name gives away in a file that mixes several, and the shortest period that they report. */
+const PUBLISHERS: readonly (readonly [RegExp, SourceName, number])[] = [
+  [/(?<![a-z])(dgs\d+(mo)?|vixcls)(?![a-z])/, 'fred-markets', DAY],
+  [/(?<![a-z])wiki/, 'wikimedia', DAY],
+  [/(?<![a-z])(r?gdp|cpi|pce|ppi|w?m[12](?!\d)|unrate|unemployment|payems|payrolls|inflation)/, 'statistics', 7 * DAY],
 ];
 
-/** Why a column stays out of a study that does not name it, if it does. */
-export function withheldBecause(column: string): string | undefined {
-  return WITHHELD.find(([pattern]) => pattern.test(column))?.[1];
+/** `words` are a column's name in lower case. */
+export function publisherOf(words: string, period: () => number): SourceName | undefined {
+  return PUBLISHERS.find(([pattern, , shortest]) => pattern.test(words) && period() >= shortest)?.[1];
 }

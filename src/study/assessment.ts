@@ -91,7 +91,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
 
   const basis = holdout ? 'holdout' : 'validation';
   const { scores, backtests } = periods.holdout ?? periods.validation;
-  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development.bar, 'validation');
+  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development, 'validation');
   const verdict = verdictOf(basis, scores, horizon, thin.length > 0);
   const strategies = mapValues(backtests, ({ metrics }) => metrics);
   const tries = triesOf(record, history);
@@ -112,6 +112,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     findings: [
       ...leakFindings(study, holdout ?? validation, horizon),
       ...thin.map((message) => ({ code: 'thin-input', message })),
+      ...(inputs.failures ?? []),
       ...ledgerFindings(record, history),
       ...dateFindings(context, horizon),
       ...searchFindings(context),

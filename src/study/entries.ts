@@ -1,4 +1,5 @@
 // What the ledger holds. Times are ISO 8601 in UTC.
+import type { Finding } from '../core/types.ts';
 import type { Scores } from '../evidence/scores.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import type { Engine } from '../nn/engine.ts';
@@ -15,7 +16,9 @@ export interface Span {
 /** Ids in the store. */
 export interface DataIds {
   readonly prices: readonly string[];
-  readonly with: readonly string[];
+  /** Null stands for a feed that failed. */
+  readonly with: readonly (string | null)[];
+  readonly failures?: readonly Finding[];
 }
 
 /** Written before the first trial, and again if the study is run on files that have grown. */

@@ -95,7 +95,7 @@ async function holdoutStage(
   const folds = walkForward(study.development.times.length, panel.times.length, study.refit, settings.window);
   const horizon = horizonOf(settings, winnerOf(record));
   const stage = await stageOf({ ...settings, horizon: [horizon] }, panel, folds);
-  return { stage, horizon, thin: thinInputs(settings, inputs, stage.card(horizon), panel.bar, 'holdout') };
+  return { stage, horizon, thin: thinInputs(settings, inputs, stage.card(horizon), panel, 'holdout') };
 }
 
 async function predictWinner(

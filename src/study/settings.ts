@@ -6,6 +6,7 @@ import { mapValues } from '../core/arrays.ts';
 import { type Dimension, type Space, whole } from '../core/space.ts';
 import { parseDuration } from '../core/time.ts';
 import { parseStamp } from '../data/files/dates.ts';
+import { isFeed } from '../data/services/feeds.ts';
 import { TARGETS } from '../features/labels.ts';
 import { FEATURE_SETS } from '../features/matrix.ts';
 import { MODELS } from '../models/models.ts';
@@ -45,7 +46,7 @@ function list<Item extends z.ZodType>(item: Item, fewest = 1) {
 }
 
 const text = (what: string) => z.string({ error: what }).min(1, { error: what });
-const path = text('the path of a file');
+const path = text('the path of a file, or a feed');
 
 const DURATION = 'a duration with its unit, such as 6h or 2d, or 0';
 const duration = z
@@ -142,11 +143,12 @@ export type Settings = z.output<typeof settingsSchema>;
 /** The same settings with every file's path changed. */
 export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
   const moved = <Part extends string>(part: Part): Part => (isModule(part) ? (change(part) as Part) : part);
+  const located = (file: string): string => (isFeed(file) ? file : change(file));
   return {
     ...settings,
     features: settings.features.map(moved),
     models: settings.models.map(moved),
-    prices: settings.prices.map((file) => change(file)),
-    with: settings.with.map((entry) => ({ ...entry, file: change(entry.file) })),
+    prices: settings.prices.map(located),
+    with: settings.with.map((entry) => ({ ...entry, file: located(entry.file) })),
   };
 }

@@ -40,7 +40,7 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
   const keys = Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
   if (keys.prices === undefined) {
     throw new InputError(
-      'The study has no prices. Name a file with --prices FILE, or under `prices` in a study file. ' +
+      'The study has no prices. Name a file with --prices FILE, or a coin to fetch, as in `nopeek run btc`. ' +
         (existsSync('study.yaml')
           ? 'To run the one here, use `nopeek run study.yaml`.'
           : 'To see nopeek work without any data, run `nopeek demo`.'),

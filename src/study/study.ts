@@ -41,7 +41,7 @@ export async function planStudy(settings: Settings, inputs: Inputs, history: His
   const bars = studyBars(settings, inputs);
   const end = holdoutRow(settings, studyCoin(settings, inputs), bars, history);
   checkLength(settings, inputs, bars, end);
-  if (settings.with.length === 0 && settings.features.every((set) => set === 'columns')) {
+  if (!inputs.with.some(Boolean) && settings.features.every((set) => set === 'columns')) {
     throw new InputError('"features" has only columns, and no file gives any. Add --with FILE, or other features.');
   }
   return studyUpTo(settings, inputs, bars, end);

@@ -1,4 +1,4 @@
-import type { ShownDataset, StoredDataset } from '../../commands/data.ts';
+import type { CatalogueEntry, FetchResult, ShownDataset, StoredDataset } from '../../commands/data.ts';
 import { count, fixed } from '../../core/format.ts';
 import { describeGaps } from '../../data/gaps.ts';
 import { paragraph, printable, table } from '../text.ts';
@@ -6,7 +6,7 @@ import { paragraph, printable, table } from '../text.ts';
 const LINES_PER_WRITE = 1000;
 
 export function datasetsText(datasets: readonly StoredDataset[]): string {
-  if (datasets.length === 0) return 'The store is empty. `nopeek run` and `nopeek data import` fill it.';
+  if (datasets.length === 0) return 'The store is empty. `nopeek run`, `data fetch` and `data import` fill it.';
   const rows = datasets.map(({ id, name, source, period, from, to, rows, columns, gaps }) => [
     ...[id, name, source, period, from, to],
     ...[rows, columns.length, gaps.missing].map((number) => fixed(number, 0)),
@@ -15,16 +15,33 @@ export function datasetsText(datasets: readonly StoredDataset[]): string {
     findings.map(({ message }) => paragraph(`${name}: ${message}`, 'Note  ')),
   );
   return [
-    table([['Id', 'File', 'Source', 'Period', 'From', 'To', 'Rows', 'Columns', 'Missing'], ...rows], 'llllllrrr'),
+    table([['Id', 'Name', 'Source', 'Period', 'From', 'To', 'Rows', 'Columns', 'Missing'], ...rows], 'llllllrrr'),
     ...notes,
   ].join('\n');
 }
 
-export function datasetText({ name, source, period, from, to, rows, columns, gaps, findings }: StoredDataset): string {
+export function fetchText({ datasets, findings }: FetchResult): string {
+  return [datasetsText(datasets), ...findings.map(({ message }) => paragraph(message, 'Note  '))].join('\n');
+}
+
+export function catalogueText(metrics: readonly CatalogueEntry[]): string {
+  const rows = metrics.map(({ name, meaning, services, withheld }) => [
+    name,
+    services.join(' '),
+    `${meaning}${withheld ? ' *' : ''}`,
+  ]);
+  return `${table([['Metric', 'From', 'Meaning'], ...rows], 'lll')}\n* Rewritten with hindsight, so left out unless a study names it.`;
+}
+
+export function datasetText(dataset: StoredDataset): string {
+  const { name, source, period, from, to, rows, revisions, columns, gaps, findings } = dataset;
   return [
     paragraph(name, 'File     '),
     paragraph(source, 'Source   '),
-    paragraph(`${count(rows, 'row')} of ${period}, ${from} to ${to}`, 'Dates    '),
+    paragraph(
+      `${count(rows, 'row')} of ${period}, ${from} to ${to}${revisions > 0 ? `, with ${count(revisions, 'later version')}` : ''}`,
+      'Dates    ',
+    ),
     paragraph(columns.join(', '), 'Columns  '),
     paragraph(describeGaps(gaps), 'Gaps     '),
     ...findings.map(({ message }) => paragraph(message, 'Note     ')),

@@ -1,14 +1,27 @@
 import { InputError } from '../../core/errors.ts';
-import { count, quote, some } from '../../core/format.ts';
+import { count, noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
+import { type Cell, MAX_COLUMNS, type Row } from '../tables/table.ts';
+import { detached } from '../tables/text.ts';
 import type { Layout } from './layout.ts';
-import { priceColumns } from './names.ts';
+import { namesLabel, priceColumns } from './names.ts';
 import { type Decimal, isBroken, isMissing, parseNumber } from './numbers.ts';
+
+/** A column with few distinct cells. Each row holds the index of its text, or NaN. */
+export interface Labels {
+  readonly name: string;
+  readonly texts: readonly string[];
+  readonly ids: Float64Array;
+}
 
 interface Column {
   readonly name: string;
   readonly position: number;
-  readonly values: number[];
+  /** Its name says that even a cell such as `3M` is a word. */
+  readonly isLabel: boolean;
+  /** A word is held as its index in `texts`. */
+  values: Float64Array;
+  readonly texts: Map<string, number>;
   numbers: number;
   words: number;
   firstWord?: string;
@@ -22,13 +35,23 @@ interface Doubt {
   readonly row: number;
 }
 
-/** Gathers the numbers of a table, row by row. */
-export class NumberColumns {
+const MAX_CELLS = 200e6;
+
+export function checkSize(file: string, rows: number, columns: number): void {
+  if (rows * columns > MAX_CELLS) {
+    throw new InputError(`${file} has over ${MAX_CELLS / 1e6} million cells, the limit. Keep fewer rows or columns.`);
+  }
+}
+
+/** Gathers the cells of a table, row by row. */
+export class Columns {
   readonly #file: string;
   readonly #columns: Column[];
   readonly #doubts: Doubt[] = [];
   readonly #brokenRows: string[] = [];
   #decimal: Decimal | undefined;
+  #length = 0;
+  #capacity = 0;
 
   constructor(file: string, layout: Layout, decimal: Decimal | undefined) {
     this.#file = file;
@@ -36,68 +59,111 @@ export class NumberColumns {
     this.#columns = layout.values.map((position) => ({
       name: layout.names[position],
       position,
-      values: [],
+      isLabel: namesLabel(layout.names[position]),
+      values: new Float64Array(0),
+      texts: new Map(),
       numbers: 0,
       words: 0,
     }));
   }
 
-  add(cells: readonly string[], row: number): void {
+  add(cells: Row, row: number): void {
+    checkSize(this.#file, this.#length + 1, this.#columns.length);
+    if (this.#length === this.#capacity) this.#grow();
     for (const column of this.#columns) {
       const cell = cells[column.position] ?? '';
-      column.values.push(cell === '' ? NaN : this.#read(column, cell, row));
+      column.values[this.#length] = cell === '' ? NaN : this.#read(column, cell, row);
     }
+    this.#length++;
   }
 
-  /** The columns that hold numbers. A stray word among numbers is an error; a column of words is left out. */
-  finish(separator: string): { columns: Map<string, Float64Array>; findings: Finding[] } {
+  /** The columns of numbers, and those of words. A stray word among numbers is an error. */
+  finish(separator = ','): { columns: Map<string, Float64Array>; words: Labels[]; findings: Finding[] } {
     this.#settleDoubts(separator);
+    const all = this.#columns.splice(0);
     const columns = new Map<string, Float64Array>();
-    const mixed: string[] = [];
-    const prices: string[] = Object.values(priceColumns(this.#columns.map(({ name }) => name)));
-    for (const { name, values, numbers, words, firstWord } of this.#columns) {
+    const prices: string[] = Object.values(priceColumns(all.map(({ name }) => name)));
+    for (const { name, values, numbers, words, firstWord } of all) {
       if (words > 0 && (numbers >= words || prices.includes(name))) {
         throw new InputError(
           `${this.#file}, ${firstWord} in column ${quote(name)} is not a number. Correct that cell, or leave it empty.`,
         );
       }
-      if (words > 0 && numbers > 0) mixed.push(name);
       if (words > 0 || numbers === 0) continue;
       if (columns.has(name)) throw new InputError(`${this.#file} has two columns named ${quote(name)}. Rename one.`);
-      columns.set(name, new Float64Array(values));
-      values.length = 0;
+      columns.set(name, values.subarray(0, this.#length));
     }
     if (columns.size === 0) {
-      const example = this.#columns.find(({ firstWord }) => firstWord)?.firstWord;
+      const example = all.find(({ firstWord }) => firstWord)?.firstWord;
       throw new InputError(
         `${this.#file} has no column of numbers${example ? ` (${example})` : ''}. It needs at least one beside the dates.`,
       );
     }
+    const isLabels = ({ words, numbers, texts }: Column): boolean =>
+      words > 0 && numbers === 0 && texts.size <= MAX_COLUMNS;
+    const prose = all.filter((column) => column.words > 0 && !isLabels(column)).map(({ name }) => name);
+    const empty = all.filter(({ words, numbers }) => words + numbers === 0).map(({ name }) => name);
     const broken = this.#brokenRows;
-    const message = `${count(broken.length, 'cell')} with an error or infinity counted as missing (row ${some(broken)}).`;
-    const findings: Finding[] = broken.length > 0 ? [{ code: 'broken-cells', message }] : [];
-    if (mixed.length > 0)
-      findings.push({ code: 'text-columns', message: `Left out ${some(mixed)}, with more words than numbers.` });
-    return { columns, findings };
+    return {
+      columns,
+      words: all
+        .filter(isLabels)
+        .map(({ name, texts, values }) => ({ name, texts: [...texts.keys()], ids: values.subarray(0, this.#length) })),
+      findings: [
+        ...noted(
+          'broken-cells',
+          broken.length,
+          `${count(broken.length, 'cell')} with an error or infinity counted as missing (row ${some(broken)}).`,
+        ),
+        ...noted('text-columns', prose.length, `Left out ${some(prose)}, with more words than numbers.`),
+        ...noted('empty-columns', empty.length, `Left out ${some(empty)}, with no values.`),
+      ],
+    };
   }
 
-  #read(column: Column, cell: string, row: number): number {
-    const value = this.#decimal ? parseNumber(cell, this.#decimal) : this.#readEitherWay(column, cell, row);
-    if (!Number.isNaN(value)) column.numbers++;
-    else if (isBroken(cell)) this.#brokenRows.push(String(row));
-    else if (!isMissing(cell)) {
-      column.words++;
-      column.firstWord ??= `row ${row}: ${quote(cell)}`;
+  #grow(): void {
+    this.#capacity = Math.max(1024, 2 * this.#capacity);
+    for (const column of this.#columns) {
+      const values = new Float64Array(this.#capacity);
+      values.set(column.values);
+      column.values = values;
     }
-    return value;
   }
 
-  #readEitherWay(column: Column, cell: string, row: number): number {
+  #read(column: Column, cell: Cell, row: number): number {
+    if (column.isLabel || (column.words > 0 && column.texts.has(cell as string))) {
+      return this.#word(column, String(cell), row);
+    }
+    const value =
+      typeof cell === 'number'
+        ? cell
+        : this.#decimal
+          ? parseNumber(cell, this.#decimal)
+          : this.#guess(column, cell, row);
+    if (Number.isFinite(value)) {
+      column.numbers++;
+      return value;
+    }
+    if (isBroken(String(cell))) this.#brokenRows.push(String(row));
+    else if (!isMissing(String(cell))) return this.#word(column, String(cell), row);
+    return NaN;
+  }
+
+  #word(column: Column, cell: string, row: number): number {
+    const { texts } = column;
+    column.words++;
+    column.firstWord ??= `row ${row}: ${quote(cell)}`;
+    if (texts.size <= MAX_COLUMNS && !texts.has(cell)) texts.set(detached(cell), texts.size);
+    return texts.get(cell) ?? NaN;
+  }
+
+  /** Reads a cell while the file's decimal mark is unknown. */
+  #guess(column: Column, cell: string, row: number): number {
     const point = parseNumber(cell, 'point');
     if (!/[.,]/.test(cell)) return point;
     const comma = parseNumber(cell, 'comma');
     if (Number.isNaN(point) !== Number.isNaN(comma)) this.#decimal = Number.isNaN(comma) ? 'point' : 'comma';
-    else if (!Number.isNaN(point)) this.#doubts.push({ column, index: column.values.length, cell, row });
+    else if (!Number.isNaN(point)) this.#doubts.push({ column, index: this.#length, cell, row });
     return this.#decimal === 'comma' ? comma : point;
   }
 

@@ -1,6 +1,7 @@
 import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
+import { type Cell, checkWidth, MAX_COLUMNS } from '../tables/table.ts';
 import { isStamp, isWholeDay } from './dates.ts';
 import {
   HEADERLESS,
@@ -11,10 +12,9 @@ import {
   namesSymbol,
   namesTime,
   priceColumns,
+  withoutPaths,
 } from './names.ts';
 import { isMissing, isNumber } from './numbers.ts';
-
-const MAX_COLUMNS = 2000;
 
 /** Where the table is in a file, and what its columns are. */
 export interface Layout {
@@ -35,14 +35,13 @@ export interface Layout {
 
 type Row = readonly string[];
 
-export const isBlank = (cells: Row): boolean => cells.every((cell) => cell.trim() === '');
+export const isBlank = (cells: readonly Cell[]): boolean => cells.every((cell) => String(cell).trim() === '');
 
 /** Finds the table from a file's first rows. */
 export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const filled = rows.filter((cells) => !isBlank(cells));
   const width = Math.max(0, ...filled.map((cells) => cells.length));
-  if (width > MAX_COLUMNS)
-    throw new InputError(`${file} has ${width} columns; the limit is ${MAX_COLUMNS}. Keep fewer.`);
+  checkWidth(file, width);
   // The later half is past any title, so it shows what a row of data looks like.
   const typical = filled.slice(filled.length >> 1);
   const mostly = (column: number, test: (cell: string) => boolean): boolean =>
@@ -56,7 +55,8 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const start = rows.indexOf(filled.find((cells, i) => isData(cells) && isData(filled[i + 1] ?? cells)) as Row);
   const above = rows.slice(0, start).filter((cells) => !isData(cells) && distinctCells(cells) > 0);
   const header = above.length > 0 ? minBy(above.toReversed(), (cells) => -headerScore(cells)) : undefined;
-  const names = header?.map((name) => name.trim()) ?? HEADERLESS[width];
+  const tickers = above.find((cells) => cells !== header && /^(ticker)?$/i.test(cells[0].trim()));
+  const names = header ? namesOf(header, tickers) : HEADERLESS[width];
   if (!names) {
     throw new InputError(
       `${file} has no header. Add a first row that names its ${width} columns, such as "date,close".`,
@@ -79,8 +79,7 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
     mostly(column, (cell) => /^\s*\d\d?:\d\d(:\d\d)?( ?[ap]m)?\s*$/i.test(cell)),
   );
   const knownAt = names.findIndex(namesKnownAt);
-  const tickers = above.slice(above.indexOf(header as Row) + 1).find((cells) => /^(ticker)?$/i.test(cells[0].trim()));
-  const symbol = typical[0][names.findIndex(namesSymbol)] ?? tickers?.[1];
+  const symbol = typical[0][names.findIndex(namesSymbol)] ?? onlyTicker(tickers);
   return {
     headerRow: header ? rows.indexOf(header) + 1 : 0,
     names,
@@ -96,6 +95,19 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
     ),
     symbol: symbol === undefined || isMissing(symbol) ? undefined : symbol.trim(),
   };
+}
+
+/** Where a header repeats its names for several markets, each takes its ticker. */
+function namesOf(header: Row, tickers: Row | undefined): readonly string[] {
+  const names = header.map((name) => name.trim());
+  const repeats = distinctCells(names.slice(1)) < names.slice(1).filter(Boolean).length;
+  if (!repeats || !tickers) return withoutPaths(names);
+  return names.map((name, i) => (i > 0 ? `${tickers[i] ?? ''} ${name}`.trim() : name));
+}
+
+/** A row of units looks like a row of tickers, but it names several, or a currency. */
+function onlyTicker(tickers: Row = []): string | undefined {
+  return distinctCells(tickers.slice(1)) === 1 && !/^\s*(usdt?|eur|\W*)\s*$/i.test(tickers[1]) ? tickers[1] : undefined;
 }
 
 function distinctCells(cells: Row): number {

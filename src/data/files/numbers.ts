@@ -8,7 +8,6 @@ const TRUTH = new Map([
   ['false', 0],
 ]);
 const POWERS: Record<string, number> = { '': 0, k: 3, m: 6, b: 9, t: 12 };
-const PLAIN = /^-?\d+(\.\d+)?([eE][+-]?\d+)?$/;
 const DRESSED = /^(\()?([+-])?[$€£]?([+-])?([\d.,]+)(?:e([+-]?\d+))?([kmbt]?)[%$€£]?(\))?(-)?$/i;
 const DIGITS: Record<Decimal, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?$/,
@@ -26,7 +25,9 @@ export function isBroken(cell: string): boolean {
 
 /** A finite number as people write it (`1,234.5`, `$12`, `38.1K`, `-1.5%`, `(3)`), or NaN. */
 export function parseNumber(cell: string, decimal: Decimal): number {
-  const value = decimal === 'point' && PLAIN.test(cell) ? Number(cell) : undress(cell, decimal);
+  // Most cells are plain. `Number` would also take a blank or 0x10.
+  const plain = decimal === 'point' && cell[0] > ' ' && !(cell[1] > '9') ? Number(cell) : NaN;
+  const value = Number.isNaN(plain) ? undress(cell, decimal) : plain;
   return Number.isFinite(value) ? value : NaN;
 }
 

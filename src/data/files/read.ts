@@ -1,19 +1,21 @@
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { pick, range } from '../../core/arrays.ts';
-import { InputError } from '../../core/errors.ts';
-import { count, some } from '../../core/format.ts';
-import { formatTime } from '../../core/time.ts';
-import type { Finding } from '../../core/types.ts';
+import { count, noted, some } from '../../core/format.ts';
+import { checkPriceNames, unswapVolumes } from '../candles.ts';
 import { isKnownCoin } from '../coin.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { recognise } from '../sources.ts';
 import { tableOf } from '../tables/formats.ts';
-import { NumberColumns } from './columns.ts';
+import { traitsOf } from '../traits.ts';
+import { type Body, readBody } from './body.ts';
+import { Columns } from './columns.ts';
 import type { DateOrder } from './dates.ts';
-import { isBlank, layoutOf } from './layout.ts';
-import { namesEnd, priceColumns } from './names.ts';
-import { type Decimal, isNumber } from './numbers.ts';
+import { type Layout, layoutOf } from './layout.ts';
+import { membersOf } from './long-format.ts';
+import { namesSnapshots, namesVintage, priceColumns } from './names.ts';
+import type { Decimal } from './numbers.ts';
+import { widen } from './rows.ts';
 import { periodsOf, readReleases, readStamps } from './times.ts';
 
 /** Settles what a file leaves ambiguous. */
@@ -22,108 +24,76 @@ export interface ReadOptions {
   readonly decimal?: Decimal;
 }
 
-const SUMMARY_ROW = /^\s*((grand |sub)?totals?|sum|average|mean)\b/i;
-
-/** Reads a delimited text file with a column of times and any number of columns of values. */
+/** Reads a table with a column of times and any number of columns of values. */
 export async function readDataset(file: string, options: ReadOptions = {}, now: number = Date.now()): Promise<Dataset> {
   const table = await tableOf(file);
-  const separator = table.separator ?? ',';
   const layout = layoutOf(file, table.head);
-  const numbers = new NumberColumns(file, layout, options.decimal);
-  const rows: number[] = [];
-  const timeCells: string[] = [];
-  const knownAtCells: string[] = [];
-  const notes: string[] = [];
-  let widths = [0, 0];
+  const cells = new Columns(file, layout, options.decimal);
+  const body = await readBody(file, table, layout, cells);
+  const stamps = readStamps(file, body.timeCells, body.rows, options.dates);
+  const { times, period, utcOffsets, live } = periodsOf(stamps, namesSnapshots(layout.names, layout.time));
+  const knownAt = releasesOf(file, layout, body, options);
+  const { columns, words, findings } = cells.finish(table.separator);
+  const members = membersOf(file, { times, knownAt }, words, columns);
 
-  await table.each((given, row) => {
-    const cells = given.map(String);
-    if (row <= layout.headerRow || isBlank(cells)) return;
-    const time = cells[layout.time] ?? '';
-    const undated = !/\d\d/.test(time) || /^\s*#/.test(cells[0]);
-    if (undated && (!cells.some(isNumber) || cells.some((cell) => SUMMARY_ROW.test(cell)))) {
-      // Tickers and units under the header belong to it.
-      if (rows.length > 0) notes.push(String(row));
-      return;
-    }
-    if (cells.length > layout.names.length && !isBlank(cells.slice(layout.names.length))) {
-      throw new InputError(
-        `${file}, row ${row} has ${cells.length} cells, but the header names ${layout.names.length}. ` +
-          'Put quotation marks around any value that holds the separator.',
-      );
-    }
-    rows.push(row);
-    widths = [widths[1], cells.length];
-    timeCells.push(detached(layout.clock === undefined ? time : `${time.trim()} ${cells[layout.clock]?.trim()}`));
-    if (layout.knownAt !== undefined) knownAtCells.push(detached(cells[layout.knownAt] ?? ''));
-    numbers.add(cells, row);
-  });
+  const saved = (await stat(file)).mtimeMs;
+  const newest = times.reduce((latest, time) => Math.max(latest, time));
+  const isOver = (row: number): boolean => {
+    if (knownAt) return knownAt[row] <= now;
+    const end = periodEnd(times[row], period) - utcOffsets[0];
+    // A file that was last written during its newest period holds only a part of it.
+    const partial = times[row] === newest && (live || (saved >= newest && saved < end));
+    return end <= now && !partial;
+  };
+  const { repeats, unfinished, ...observations } = widen(file, body.rows, { times, knownAt, columns }, members, isOver);
+  checkPriceNames(file, observations);
 
-  if (widths[1] < widths[0] && widths[0] === layout.names.length) {
-    throw new InputError(
-      `${file}, row ${rows.at(-1)} has too few cells, as if the file were cut off. Complete that row, or delete it.`,
-    );
-  }
-  const stamps = readStamps(file, timeCells, rows, options.dates);
-  const { times, period, utcOffsets } = periodsOf(stamps, namesEnd(layout.names[layout.time] ?? ''));
-  const knownAt = layout.knownAt === undefined ? undefined : readReleases(file, knownAtCells, rows, options.dates);
-  const { columns, findings } = numbers.finish(separator);
-
-  const distinct = distinctRows(file, rows, times, knownAt, [...columns.values()]);
-  const kept = distinct.filter((i) => (knownAt ? knownAt[i] : periodEnd(times[i], period) - utcOffsets[0]) <= now);
-  if (kept.length === 0) throw new InputError(`${file} has no row whose period has ended. Check its dates.`);
-  const note = (code: string, total: number, message: string): Finding[] => (total > 0 ? [{ code, message }] : []);
-  const [repeats, unfinished] = [rows.length - distinct.length, distinct.length - kept.length];
-  for (const [name, values] of columns) columns.set(name, pick(values, kept));
-  return {
-    name: basename(file),
-    source: recognise({ file: basename(file), header: layout.names, values: [...columns.keys()] }),
-    symbol: layout.symbol ?? priceColumns(layout.names).volume?.split(/[ _]/).find(isKnownCoin),
+  const name = basename(file);
+  const values = [...observations.columns.keys()];
+  const unused = words.filter((each) => each.texts.length > 1 && !members.keys.includes(each.name));
+  const { notes } = body;
+  const dataset: Dataset = {
+    name,
+    source: recognise({ file: name, header: layout.names, values }),
+    symbol:
+      members.count > 1 ? undefined : (layout.symbol ?? priceColumns(values).volume?.split(/[ _]/).find(isKnownCoin)),
     period,
     utcOffsets,
-    times: pick(times, kept),
-    knownAt: knownAt && pick(knownAt, kept),
-    columns,
+    ...observations,
     findings: [
       ...findings,
-      ...note(
+      ...noted('text-columns', unused.length, `Left out the words in ${some(unused.map((each) => each.name))}.`),
+      ...noted(
+        'long-format',
+        members.keys.length,
+        `Its rows hold ${count(members.count, 'series', 'series')}, described by ${some(members.keys)}. Each has columns of its own.`,
+      ),
+      ...noted(
         'unused-dates',
         layout.otherDates.length,
         `The dates in ${some(layout.otherDates)} are not used. If they say when a row was published, name that column known_at.`,
       ),
-      ...note(
+      ...noted(
         'text-rows',
         notes.length,
         `Skipped ${count(notes.length, 'row')} of notes or totals (row ${some(notes)}).`,
       ),
-      ...note('repeated-rows', repeats, `Skipped ${count(repeats, 'row')} that another row repeats exactly.`),
-      ...note('unfinished', unfinished, `Skipped ${count(unfinished, 'row')} whose period has not ended yet.`),
+      ...noted('repeated-rows', repeats, `Skipped ${count(repeats, 'row')} that another row repeats exactly.`),
+      ...noted(
+        'unfinished',
+        unfinished,
+        `Skipped ${count(unfinished, 'row')} whose period had not ended when the file was saved.`,
+      ),
+      ...unswapVolumes(observations),
     ],
   };
+  const traits = traitsOf(dataset);
+  return traits.length > 0 ? { ...dataset, traits } : dataset;
 }
 
-/** A cell is a view of its megabyte of text, and would keep all of it alive. */
-function detached(cell: string): string {
-  return Buffer.from(cell).toString();
-}
-
-/** The rows in time order, each once. Rows that disagree about one time are an error. */
-function distinctRows(
-  file: string,
-  rows: readonly number[],
-  times: Float64Array,
-  knownAt: Float64Array | undefined,
-  columns: readonly Float64Array[],
-): Int32Array {
-  const compare = (a: number, b: number): number => times[a] - times[b] || (knownAt ? knownAt[a] - knownAt[b] : 0);
-  const order = range(0, times.length).sort((a, b) => compare(a, b) || a - b);
-  return order.filter((current, i) => {
-    const previous = order[i - 1];
-    if (i === 0 || compare(previous, current) !== 0) return true;
-    if (columns.every((values) => Object.is(values[previous], values[current]))) return false;
-    throw new InputError(
-      `${file}, rows ${rows[previous]} and ${rows[current]} give different values for ${formatTime(times[current])}. ` +
-        'Keep one row per time, or add a known_at column if one revises the other.',
-    );
-  });
+function releasesOf(file: string, layout: Layout, body: Body, { dates }: ReadOptions): Float64Array | undefined {
+  if (layout.knownAt === undefined) return undefined;
+  // Unless it was asked for vintages, FRED writes the day of the download in every row.
+  const downloaded = namesVintage(layout.names[layout.knownAt]) && new Set(body.knownAtCells).size === 1;
+  return downloaded ? undefined : readReleases(file, body.knownAtCells, body.rows, dates);
 }

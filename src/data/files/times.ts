@@ -10,6 +10,8 @@ export interface Periods {
   readonly period: number;
   /** The least and greatest offset from UTC, where rows are local days. Otherwise both are 0. */
   readonly utcOffsets: readonly [number, number];
+  /** The newest row is a snapshot from the middle of a period, as a service appends the current price. */
+  readonly live: boolean;
 }
 
 /** Reads a column of dates. `rows` gives each cell's row in the file. */
@@ -73,5 +75,7 @@ export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
     const snapped = Math.abs(time - nearest(time)) <= Math.max(jitter, ending ? 1000 : 0) ? nearest(time) : time;
     return ending ? snapped - (period > 7 * DAY ? DAY : period) : snapped;
   });
-  return { times, period, utcOffsets: [Math.min(...offsets), Math.max(...offsets)] };
+  const [before, newest] = times.toSorted().subarray(-2);
+  const live = ending && before % grid === 0 && newest % grid > 0;
+  return { times, period, utcOffsets: [Math.min(...offsets), Math.max(...offsets)], live };
 }

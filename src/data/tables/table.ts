@@ -23,7 +23,8 @@ export function checkWidth(file: string, width: number): void {
 
 export function cellOf(value: unknown): Cell {
   if (typeof value === 'string' || typeof value === 'number') return value;
-  if (value instanceof Date) return Number.isNaN(value.getTime()) ? '' : value.toISOString();
+  // A day alone must not pass for its first instant, since a release may have come at any hour of it.
+  if (value instanceof Date) return value.toJSON()?.replace('T00:00:00.000Z', '') ?? '';
   if (typeof value === 'boolean' || typeof value === 'bigint') return String(value);
   return '';
 }

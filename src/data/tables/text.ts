@@ -33,3 +33,8 @@ export function notA(kind: string, file: string, error: unknown): unknown {
   if (known instanceof InputError || !(error instanceof Error)) return known;
   return new InputError(`${file} is not a ${kind} (${error.message.slice(0, 120)}). Export or download it again.`);
 }
+
+/** A cell is a view of its megabyte of text, and would keep all of it alive. */
+export function detached(cell: string): string {
+  return Buffer.from(cell).toString();
+}

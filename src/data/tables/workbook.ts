@@ -2,7 +2,7 @@ import { readFile, stat } from 'node:fs/promises';
 import readWorkbook from 'read-excel-file/node';
 import { InputError } from '../../core/errors.ts';
 import { quote, some } from '../../core/format.ts';
-import { cellOf, type Table, tableFrom } from './table.ts';
+import { type Cell, cellOf, type Table, tableFrom } from './table.ts';
 import { notA } from './text.ts';
 
 const MAX_MEGABYTES = 50;
@@ -26,6 +26,13 @@ export async function workbookTable(file: string): Promise<Table> {
     const names = some(full.map(({ sheet }) => quote(sheet)));
     throw new InputError(`${file} has tables on several sheets: ${names}. Save each as a file of its own.`);
   }
-  const rows = (full[0] ?? sheets[0]).data.map((cells) => cells.map(cellOf));
+  const rows = (full[0] ?? sheets[0]).data.map((cells) => cells.map(sheetCell));
   return tableFrom(() => [rows]);
+}
+
+/** A sheet holds times as fractions of a day, a little off the second, and a time alone as one in 1899. */
+function sheetCell(value: unknown): Cell {
+  if (!(value instanceof Date)) return cellOf(value);
+  const rounded = new Date(Math.round(value.getTime() / 1000) * 1000);
+  return rounded.getUTCFullYear() === 1899 ? rounded.toISOString().slice(11, 19) : cellOf(rounded);
 }

@@ -1,0 +1,205 @@
+// One polite, patient and discreet way to ask a service for something.
+import { setTimeout } from 'node:timers/promises';
+import ky, { HTTPError, TimeoutError } from 'ky';
+import { codeOf, Interrupted, messageOf, ServiceError } from '../../core/errors.ts';
+import { VERSION } from '../../core/version.ts';
+
+/** How the outside world is reached. Each part has the obvious default. */
+export interface Network {
+  readonly fetch?: typeof fetch;
+  /** Where keys and addresses are read from. */
+  readonly env?: Readonly<Record<string, string | undefined>>;
+  readonly now?: () => number;
+  /** Waits between two calls to one service. */
+  readonly pause?: (milliseconds: number, signal?: AbortSignal) => Promise<unknown>;
+}
+
+export interface Endpoint {
+  readonly url: string;
+  /** The environment variable that gives another address, such as a mirror's. */
+  readonly variable: string;
+  /** Milliseconds from one call to the next. */
+  readonly interval: number;
+  /** Milliseconds for a whole reply. */
+  readonly timeout: number;
+  /** Whether a reply says "busy" in a way of the service's own. */
+  isBusy?(status: number, body: string): boolean;
+}
+
+export interface Call {
+  readonly query?: Readonly<Record<string, string | number | undefined>>;
+  readonly headers?: Readonly<Record<string, string>>;
+  /** Makes it a POST. */
+  readonly json?: unknown;
+  /** A key that the call carries. It follows no redirect, and shows in no message. */
+  readonly secret?: string;
+}
+
+const RETRIES = 3;
+const LONGEST_WAIT = 65_000;
+const MAX_MEGABYTES = 200;
+const TRANSIENT = [408, 429, 500, 502, 503, 504];
+/** Trying again does not help with these. */
+const UNREACHABLE = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
+
+/** The calls of one fetch, each service's one at a time. */
+export class Client {
+  readonly #network: Network;
+  readonly #signal: AbortSignal | undefined;
+  readonly #queues = new Map<Endpoint, Promise<unknown>>();
+  readonly #lastCalls = new Map<Endpoint, number>();
+  /** Once a service has hung or sent us away, its other feeds do not try. */
+  readonly #down = new Map<Endpoint, ServiceError>();
+
+  constructor(network: Network = {}, signal?: AbortSignal) {
+    this.#network = network;
+    this.#signal = signal;
+  }
+
+  env(variable: string): string | undefined {
+    return (this.#network.env ?? process.env)[variable]?.trim() || undefined;
+  }
+
+  now(): number {
+    return (this.#network.now ?? Date.now)();
+  }
+
+  text(endpoint: Endpoint, path: string, call: Call = {}): Promise<string> {
+    const reply = (this.#queues.get(endpoint) ?? Promise.resolve()).then(() => this.#send(endpoint, path, call));
+    this.#queues.set(
+      endpoint,
+      reply.catch(() => {}),
+    );
+    return reply;
+  }
+
+  async json(endpoint: Endpoint, path: string, call: Call = {}): Promise<unknown> {
+    const text = await this.text(endpoint, path, call);
+    try {
+      return JSON.parse(text);
+    } catch {
+      throw new ServiceError(`it answered with something other than JSON${gist(text, call.secret)}`);
+    }
+  }
+
+  async #send(endpoint: Endpoint, path: string, { query, headers, json, secret }: Call): Promise<string> {
+    if (this.#down.has(endpoint)) throw this.#down.get(endpoint);
+    const base = this.env(endpoint.variable) ?? endpoint.url;
+    if (!URL.canParse(base)) throw new ServiceError(`${endpoint.variable} is not a URL`);
+    const contact = this.env('NOPEEK_CONTACT');
+    try {
+      return await ky(base.replace(/\/$/, '') + path, {
+        method: json === undefined ? 'get' : 'post',
+        json,
+        searchParams: query,
+        headers: { 'user-agent': `nopeek/${VERSION}${contact ? ` (${contact})` : ''}`, ...headers },
+        redirect: secret ? 'manual' : 'follow',
+        signal: this.#signal,
+        timeout: endpoint.timeout,
+        fetch: (request) => buffered((this.#network.fetch ?? fetch)(request)),
+        retry: {
+          limit: RETRIES,
+          statusCodes: TRANSIENT,
+          afterStatusCodes: [],
+          shouldRetry: ({ error }) => (error instanceof ServiceError || isUnreachable(error) ? false : undefined),
+        },
+        hooks: {
+          beforeRequest: [() => this.#pace(endpoint)],
+          afterResponse: [
+            (_request, _options, response, { retryCount }) => waitIfAsked(endpoint, response, retryCount),
+          ],
+        },
+      }).text();
+    } catch (error) {
+      if (this.#signal?.aborted) throw new Interrupted('Nothing was stored.');
+      const failure = await restated(error, new URL(base).host, endpoint, secret);
+      if (failure.kind !== 'refused') this.#down.set(endpoint, failure);
+      throw failure;
+    }
+  }
+
+  async #pace(endpoint: Endpoint): Promise<void> {
+    const wait = (this.#lastCalls.get(endpoint) ?? -Infinity) + endpoint.interval - performance.now();
+    const pause = this.#network.pause ?? ((time, signal) => setTimeout(time, undefined, { signal }));
+    if (wait > 0) await pause(wait, this.#signal);
+    this.#lastCalls.set(endpoint, performance.now());
+  }
+}
+
+/** The whole reply, so that a body that stalls or breaks off counts as a failed call. */
+async function buffered(pending: Promise<Response>): Promise<Response> {
+  const response = await pending;
+  const chunks: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of response.body ?? []) {
+    bytes += chunk.length;
+    if (bytes > MAX_MEGABYTES * 1e6) throw new ServiceError(`its reply is over ${MAX_MEGABYTES} MB, the limit`);
+    chunks.push(chunk);
+  }
+  return new Response(bytes > 0 ? Buffer.concat(chunks) : null, response);
+}
+
+async function waitIfAsked(
+  endpoint: Endpoint,
+  response: Response,
+  retries: number,
+): Promise<ReturnType<typeof ky.retry> | undefined> {
+  const { status, headers } = response;
+  if (![418, 429, 503].includes(status) && !endpoint.isBusy?.(status, await response.text())) return undefined;
+  const wait = waitOf(headers, status);
+  // A 418 is a ban, which more calls would lengthen.
+  if (status === 418 || (wait ?? 0) > LONGEST_WAIT || retries === RETRIES) {
+    const when = wait === undefined ? 'later' : `in ${Math.ceil(wait / 60_000)} min`;
+    throw new ServiceError(`it is limiting calls (HTTP ${status}): try again ${when}`, 'limited', status);
+  }
+  return ky.retry({ delay: wait ?? 1000 * 2 ** retries });
+}
+
+/** Services give seconds to wait, seconds since 1970, or a date. */
+function waitOf(headers: Headers, status: number): number | undefined {
+  const resets = status === 429 ? ['ratelimit-reset', 'x-ratelimit-reset', 'x-rate-limit-reset'] : [];
+  const given = ['retry-after', ...resets].map((name) => headers.get(name)).find(Boolean) ?? 'none';
+  const seconds = Number(given);
+  const wait = seconds < 1e9 ? 1000 * seconds : (1000 * seconds || Date.parse(given)) - Date.now();
+  return Number.isNaN(wait) ? undefined : Math.max(0, wait);
+}
+
+function isUnreachable(error: unknown): boolean {
+  return UNREACHABLE.test(codeOf((error as Error).cause) ?? '');
+}
+
+/** The failure in words that hold neither the URL nor the key. */
+async function restated(
+  error: unknown,
+  host: string,
+  { timeout }: Endpoint,
+  secret: string | undefined,
+): Promise<ServiceError> {
+  if (error instanceof ServiceError) return error;
+  if (error instanceof TimeoutError)
+    return new ServiceError(`${host} did not answer within ${timeout / 1000} s`, 'silent');
+  if (error instanceof HTTPError) {
+    const { status } = error.response;
+    const said = gist(await error.response.text(), secret);
+    return new ServiceError(`it answered HTTP ${status}${said}`, 'refused', status);
+  }
+  const cause = (error as Error).cause ?? error;
+  return new ServiceError(
+    `${host} cannot be reached (${hidden(codeOf(cause) ?? messageOf(cause), secret)})`,
+    'unreachable',
+  );
+}
+
+/** What a reply says, in one line. A web page says nothing useful. */
+function gist(body: string, secret: string | undefined): string {
+  if (/^\s*(<|$)/.test(body)) return '';
+  const fields = body
+    .slice(0, 10_000)
+    .matchAll(/"(?:code|msg|(?:error_)?message|description|detail|error)":\s*"((?:\\.|[^"\\])*)"/g);
+  const said = Array.from(fields, ([, text]) => text).join(': ') || body;
+  return ` (${hidden(said, secret).slice(0, 200).replace(/\s+/g, ' ').trim()})`;
+}
+
+function hidden(text: string, secret: string | undefined): string {
+  return secret ? text.replaceAll(secret, '[key]').replaceAll(encodeURIComponent(secret), '[key]') : text;
+}
