@@ -7,6 +7,7 @@ import { range } from '../dist/core/arrays.js';
 import { marketCsv, run, simulateMarket } from '../dist/index.js';
 import { boost, LIGHTGBM_DEFAULTS } from '../dist/models/boosting.js';
 import { Random } from '../dist/stats/random.js';
+import { againstPandas } from './data.js';
 import { againstKeras, againstPyTorch } from './fits.js';
 import { peerSeconds, scratch, shared } from './peer.js';
 
@@ -96,6 +97,7 @@ const NETWORKS = [
   ['Conv1D, 40 × 50', 'PyTorch', 1.3, () => againstPyTorch('cnn', CNN, 50, 6, 10)],
 ];
 const OTHERS = [
+  ['Files to a panel, 87,600 × 100', 'pandas', 2, againstPandas],
   ['Sample of the 291,600 grid', 'Keras', 30, () => againstKeras(16)],
   ['Booster, 2,000 × 100', 'LightGBM', 2, () => booster(2000, 5)],
   ['Booster, 50,000 × 100', 'LightGBM', 0.5, () => booster(50_000, 1)],

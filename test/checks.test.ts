@@ -142,6 +142,8 @@ describe('the catalogue', () => {
       CapMrktCurUSD: (i) => [10, 20, 60][i] ?? 1,
       CapMVRVCur: () => 2,
       IssTotUSD: (i) => (i === 364 ? 366 : 1),
+      FeeTotNtv: () => 2,
+      PriceUSD: () => 3,
       HashRate: (i) => i,
     };
     const wanted = ['NUPL', 'mvrv_z', 'thermocap', 'puell', 'hash_ribbon'];
@@ -153,7 +155,7 @@ describe('the catalogue', () => {
       all.get('thermocap')[364],
       ...all.get('puell').slice(363, 365),
       all.get('hash_ribbon')[59],
-    ]).toBeNear([0.5, 30 / Math.sqrt(700), 730, NaN, 183, 44.5 / 29.5]);
+    ]).toBeNear([0.5, 30 / Math.sqrt(700), 730 + 365 * 2 * 3, NaN, 183, 44.5 / 29.5]);
   });
 
   test.each(['coin-metrics', 'bitview'])("no metric derived from %s's series reads a later day", (vendor) => {

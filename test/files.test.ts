@@ -166,6 +166,17 @@ describe('cells', () => {
     );
   });
 
+  test('any double survives being written, to the last bit', () => {
+    const double = fc.double({ noNaN: true, min: -1e18, max: 1e18 });
+    fc.assert(
+      fc.property(double, fc.nat(25), (value, places) => {
+        for (const cell of [String(value), value.toFixed(places)])
+          expect(parseNumber(cell, 'point')).toBe(Number(cell));
+      }),
+      { numRuns: 2000 },
+    );
+  });
+
   test('any time survives the common spellings', () => {
     fc.assert(
       fc.property(fc.integer({ min: 2e8, max: 3e9 }), (seconds) => {

@@ -90,6 +90,19 @@ test("a workbook's times of day join their dates, and its release dates count fr
   expect([formatTime(times[1]), knownAt[1]]).toEqual(['2024-01-12T02:00:00Z', TIMES[2]]);
 });
 
+test("pandas's Parquet keeps its local days and its tickers", async () => {
+  const columnData = [
+    { name: "('Close', 'AAPL')", data: close },
+    { name: 'Date', data: DAYS.map((day) => new Date(`${day}T00:00-05:00`)) },
+  ];
+  const pandas = json({ columns: [{ field_name: 'Date', metadata: { timezone: 'America/New_York' } }] });
+  const dataset = await read(
+    new Uint8Array(parquetWriteBuffer({ columnData, kvMetadata: [{ key: 'pandas', value: pandas }] })),
+    'a.parquet',
+  );
+  expect([content(dataset), dataset.symbol]).toEqual([{ times: DAYS, Close: close }, 'AAPL']);
+});
+
 test("CoinGecko's points close the day before, and its current price is no bar", async () => {
   const points = [...TIMES.map((time) => time + DAY), TIMES[2] + 1.6 * DAY].map((time, i) => [time, i]);
   const dataset = await read(json({ prices: points, market_caps: points, total_volumes: points }), 'chart.json');

@@ -186,7 +186,7 @@ describe('Bitview', () => {
 test("Fear & Greed's row for today is already known, and Wikimedia's comes a day late", async () => {
   const { world, mock, fetched } = await setUp();
   const mood = await fetched('fear-greed:btc');
-  expect([mood.rows, versionsOf(mood, 'index', day(1100))]).toEqual([
+  expect([mood.rows, versionsOf(mood, 'fear_greed', day(1100))]).toEqual([
     1101,
     [[day(1100, 1), world.fearGreed[1100].value]],
   ]);

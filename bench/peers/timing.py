@@ -105,7 +105,19 @@ def backtests(work):
     return warm_median(action, work["repeats"])
 
 
+def panel(work):
+    import pandas as pd
+
+    start = time.perf_counter()
+    prices, series = (pd.read_csv(work[role], parse_dates=["time"]) for role in ("prices", "with"))
+    prices.to_parquet(work["prices"] + ".parquet")
+    series.to_parquet(work["with"] + ".parquet")
+    pd.merge_asof(prices, series.assign(time=series.time + pd.Timedelta("6h")), on="time")
+    return time.perf_counter() - start
+
+
 PEERS = {
+    "pandas": panel,
     "PyTorch": lambda work: in_parallel(torch_fit, work),
     "Keras": lambda work: in_parallel(keras_fit, work),
     "LightGBM": booster,

@@ -47,6 +47,14 @@ export function indexFrom(sorted: ArrayLike<number>, value: number): number {
   return low;
 }
 
+/** As `filter`, which on typed arrays is several times slower and needs far more memory. */
+export function keep(indices: Int32Array, test: (index: number, position: number) => boolean): Int32Array {
+  const kept = new Int32Array(indices.length);
+  let count = 0;
+  for (let i = 0; i < indices.length; i++) if (test(indices[i], i)) kept[count++] = indices[i];
+  return kept.subarray(0, count);
+}
+
 /** The indices of the values that are not NaN. */
 export function presentIn(values: Float64Array): Int32Array {
   const indices = new Int32Array(values.length);

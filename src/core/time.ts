@@ -24,3 +24,16 @@ export function formatTime(time: number): string {
   const iso = new Date(time).toISOString();
   return time % DAY === 0 ? iso.slice(0, 10) : `${iso.slice(0, 19)}Z`;
 }
+
+const clocks = new Map<string, Intl.DateTimeFormat>();
+
+/** What a clock in that zone shows, with its offset: `2024-01-31 09:30:00 GMT-05:00`. */
+export function localTime(time: Date | number, timeZone: string): string {
+  const digits = { month: '2-digit', day: '2-digit', hour: '2-digit', minute: '2-digit', second: '2-digit' } as const;
+  // Swedish writes times as ISO 8601 does, but for its minus sign.
+  const clock =
+    clocks.get(timeZone) ??
+    new Intl.DateTimeFormat('sv', { timeZone, year: 'numeric', ...digits, timeZoneName: 'longOffset' });
+  clocks.set(timeZone, clock);
+  return clock.format(time).replace('−', '-');
+}

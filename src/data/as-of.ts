@@ -1,5 +1,6 @@
 // The one clock: when each observation could first be read, and so which value a decision sees.
 import { pick, presentIn, range } from '../core/arrays.ts';
+import { hashOf } from '../core/hash.ts';
 import { DAY, formatDuration } from '../core/time.ts';
 import type { Dataset } from './dataset.ts';
 import { nominal, periodEnd } from './period.ts';
@@ -13,6 +14,8 @@ export interface Series {
   readonly periods: Float64Array;
   readonly times: Float64Array;
   readonly knownAt: Float64Array;
+  /** Where each is among the column's `values`. */
+  readonly rows: Float64Array;
   readonly values: Float64Array;
 }
 
@@ -47,7 +50,8 @@ export function seriesOf(dataset: Dataset, column: string, lag?: number): Series
     periods: pick(periods, order),
     times: pick(times, order),
     knownAt: pick(knownAt, order),
-    values: pick(pick(all, present), order),
+    rows: pick(present, order),
+    values: all,
   };
 }
 
@@ -69,15 +73,42 @@ export function shelfLife(period: number): number {
 }
 
 /** For each decision time, the latest known version of the latest known period; NaN if there is none, or it is stale. */
-export function asOf({ periods, times, knownAt, values }: Series, decisions: Float64Array): Float64Array {
-  const seen = new Float64Array(decisions.length).fill(NaN);
+export function asOf(series: Series, decisions: Float64Array): Float64Array {
+  return valuesAt(series.values, rowsAsOf(series, decisions));
+}
+
+/** `asOf` for several columns. Those that are filled in the same rows, and have the same traits, share the work. */
+export function allAsOf(
+  dataset: Dataset,
+  columns: readonly string[],
+  lag: number | undefined,
+  decisions: Float64Array,
+): Float64Array[] {
+  const found = new Map<string, Int32Array>();
+  return columns.map((column) => {
+    const values = dataset.columns.get(column) as Float64Array;
+    const key = hashOf([{ ...traitOf(dataset, column), column: '' }, presentIn(values)]);
+    const rows = found.get(key) ?? rowsAsOf(seriesOf(dataset, column, lag), decisions);
+    found.set(key, rows);
+    return valuesAt(values, rows);
+  });
+}
+
+function valuesAt(values: Float64Array, rows: Int32Array): Float64Array {
+  const seen = new Float64Array(rows.length);
+  for (let i = 0; i < rows.length; i++) seen[i] = rows[i] < 0 ? NaN : values[rows[i]];
+  return seen;
+}
+
+function rowsAsOf({ periods, times, knownAt, rows }: Series, decisions: Float64Array): Int32Array {
+  const seen = new Int32Array(decisions.length).fill(-1);
   let next = 0;
   let latest = -1;
   for (let row = 0; row < decisions.length; row++) {
     for (; next < times.length && knownAt[next] <= decisions[row]; next++) {
       if (latest < 0 || times[next] >= times[latest]) latest = next;
     }
-    if (latest >= 0 && decisions[row] - knownAt[latest] <= shelfLife(periods[latest])) seen[row] = values[latest];
+    if (latest >= 0 && decisions[row] - knownAt[latest] <= shelfLife(periods[latest])) seen[row] = rows[latest];
   }
   return seen;
 }

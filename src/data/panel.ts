@@ -1,7 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { quote, some } from '../core/format.ts';
 import type { Bars } from '../core/types.ts';
-import { asOf, seriesOf } from './as-of.ts';
+import { allAsOf } from './as-of.ts';
 import type { Dataset } from './dataset.ts';
 import { type Family, SOURCES } from './sources.ts';
 import { withheldBecause } from './traits.ts';
@@ -52,10 +52,11 @@ export function chosenColumns(dataset: Dataset, use: Use): string[] {
 
 /** A dataset's columns as each of the bars' decisions saw them. */
 export function columnsAsOf(bars: Bars, dataset: Dataset, use: Use): Column[] {
-  const decisions = decisionTimes(bars);
-  return chosenColumns(dataset, use).map((name) => ({
+  const names = chosenColumns(dataset, use);
+  const values = allAsOf(dataset, names, use.lag, decisionTimes(bars));
+  return names.map((name, i) => ({
     name: `${dataset.fetched ? dataset.name : dataset.name.replace(/\.\w+$/, '')}.${name}`,
     family: SOURCES[dataset.source].family,
-    values: asOf(seriesOf(dataset, name, use.lag), decisions),
+    values: values[i],
   }));
 }

@@ -12,6 +12,8 @@ interface Clues {
 
 export interface Source {
   readonly title: string;
+  /** Where its terms ask for a credit beside the data. */
+  readonly credit?: string;
   readonly family: Family;
   matches?(clues: Clues): boolean;
   /** How long after the end of its period a value is published, erring on the late side. */
@@ -52,6 +54,7 @@ export const SOURCES = {
   },
   'coin-metrics': {
     title: 'Coin Metrics',
+    credit: 'Coin Metrics, whose community data is under CC BY-NC 4.0',
     family: 'onchain',
     matches: ({ values }) =>
       anyOf(values, /(^| )(AdrActCnt|CapMVRVCur|CapMrktCurUSD|SplyCur|TxTfrCnt)$|^[A-Z]{2,5} \/ \w/i),
@@ -64,7 +67,8 @@ export const SOURCES = {
     lag: () => 3 * HOUR,
   },
   'fear-greed': {
-    title: 'Fear & Greed, by alternative.me',
+    title: 'Fear & Greed',
+    credit: 'alternative.me',
     family: 'sentiment',
     matches: ({ header, values }) =>
       values.filter((name) => name !== 'time_until_update').length === 1 &&
@@ -72,7 +76,7 @@ export const SOURCES = {
     // The row dated D is published in the first hour of D.
     lag: (_end, period) => (period === DAY ? HOUR - DAY : 6 * HOUR),
   },
-  bitview: { title: 'Bitview', family: 'onchain', lag: () => 3 * HOUR },
+  bitview: { title: 'Bitview', credit: 'Bitview, under CC BY 4.0', family: 'onchain', lag: () => 3 * HOUR },
   binance: { title: 'Binance', family: 'custom', lag: () => MINUTE },
   kraken: { title: 'Kraken', family: 'custom', lag: () => MINUTE },
   alfred: {

@@ -1,6 +1,6 @@
 // Someone who merges a slow series into a faster table copies each value over the rows of its period, or draws a line
 // between two values. Either way a row then holds what was known only later.
-import { range } from '../core/arrays.ts';
+import { keep, range } from '../core/arrays.ts';
 import { DAY, HOUR } from '../core/time.ts';
 import { CALENDAR, periodEnd } from './period.ts';
 
@@ -28,7 +28,7 @@ export function spreadEnd(time: number, spread: Spread): number {
 
 /** The longest period at whose boundaries nearly all of a column's changes fall, if there is one. */
 export function spreadOf(times: Float64Array, values: Float64Array, shortest: number): Spread | undefined {
-  const changes = range(1, times.length).filter((i) => values[i] !== values[i - 1]);
+  const changes = keep(range(1, times.length), (i) => values[i] !== values[i - 1]);
   if (changes.length < 2 || changes.length > 0.55 * times.length) return undefined;
   const candidates = [
     ...CALENDAR.toReversed().flatMap(({ days }) => [0, -DAY].map((offset) => ({ period: days * DAY, offset }))),

@@ -1,15 +1,17 @@
 import { indexFrom } from '../core/arrays.ts';
+import { count } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
 import { checksOf, type Scope } from './checks.ts';
 import type { Dataset } from './dataset.ts';
 import { type Gaps, gapsIn } from './gaps.ts';
 import { formatPeriod } from './period.ts';
-import { SOURCES } from './sources.ts';
+import { SOURCES, type Source } from './sources.ts';
 
 export interface DatasetSummary {
   readonly name: string;
   readonly source: string;
+  readonly credit?: string;
   /** The length of one row: `1d`, `4h`, `month`. */
   readonly period: string;
   readonly from: string;
@@ -29,11 +31,13 @@ export function summarise(
   within = { from: -Infinity, to: Infinity },
 ): DatasetSummary {
   const { name, source, period, times } = dataset;
+  const { title, credit }: Source = SOURCES[source];
   const columns = [...dataset.columns.values()];
   const filled = times.filter((_, row) => columns.some((values) => !Number.isNaN(values[row])));
   return {
     name,
-    source: SOURCES[source].title,
+    source: title,
+    credit,
     period: formatPeriod(period),
     from: formatTime(times[0]),
     to: formatTime(times[times.length - 1]),
@@ -43,4 +47,8 @@ export function summarise(
     gaps: gapsIn(filled.subarray(indexFrom(filled, within.from), indexFrom(filled, within.to + 1)), period),
     findings: checksOf(dataset, scope),
   };
+}
+
+export function describeRows({ rows, period, from, to, revisions }: DatasetSummary): string {
+  return `${count(rows, 'row')} of ${period}, ${from} to ${to}${revisions > 0 ? `, with ${count(revisions, 'later version')}` : ''}`;
 }

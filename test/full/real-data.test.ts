@@ -1,8 +1,11 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { range } from '../../src/core/arrays.ts';
-import { barsOf } from '../../src/data/bars.ts';
+import { DAY } from '../../src/core/time.ts';
+import { barsOf, resample } from '../../src/data/bars.ts';
 import { coinOf } from '../../src/data/coin.ts';
+import { PRICE_FIELDS } from '../../src/data/files/names.ts';
 import { readDataset } from '../../src/data/files/read.ts';
 import { columnsAsOf } from '../../src/data/panel.ts';
 import { summarise } from '../../src/data/summary.ts';
@@ -32,6 +35,52 @@ test.each([
   const dataset = await read(file);
   expect(summarise(dataset)).toMatchObject({ period, rows, from, gaps: { missing } });
   expect([coinOf(dataset), barsOf(dataset).bars.close.length]).toEqual([coin, rows]);
+});
+
+const listed = readFileSync(join(MARKET, 'README.md'), 'utf8').matchAll(
+  /^\| `((?:onchain|ohlcv|macro|sentiment|formats)\/[^`]+)` .* \| ([\d-]{10})\.\.([\d-]{10}) \| ([\d,]+) \|/gm,
+);
+// Bands come ten to a day, and CoinGecko's stamps are the ends of its days.
+const AS_READ = {
+  'onchain/coindesk_btc_balance_bands.csv': { rows: 1860 },
+  'formats/coingecko_eth.csv': { from: '2015-08-06', to: '2018-05-02' },
+};
+
+test.each(Array.from(listed, (match) => match.slice(1)))(
+  '%s imports with no flags, %s to %s',
+  async (file, from, to, rows) => {
+    const summary = summarise(await read(file));
+    expect({ from: summary.from.slice(0, 10), to: summary.to.slice(0, 10), rows: summary.rows }).toEqual({
+      ...{ from, to, rows: Number(rows.replace(',', '')) },
+      ...AS_READ[file],
+    });
+  },
+);
+
+test.each([
+  ['ohlcv/BTCUSD_1h.csv', 'swapped-volumes', '20,143 rows, 2018-05-15T06:00:00Z to 2020-10-12T08:00:00Z'],
+  ['formats/yfinance_SHIB_rounded.csv', 'rounded-prices', ''],
+  ['macro/gold_futures.csv', 'close-outside-range', ''],
+  ['onchain/coindesk_btc_balance_bands.csv', 'long-format', '10 series'],
+  ['onchain/coinmetrics_charts_eth_ltc_utf16.tsv', 'stale', 'ETH / Mean Hash Rate'],
+  ['onchain/coinmetrics_charts_eth_ltc_utf16.tsv', 'withheld-columns', 'Exchange Deposits'],
+])('%s is reported for %s', async (file, code, words) => {
+  expect(summarise(await read(file)).findings).toContainEqual({ code, message: expect.stringContaining(words) });
+});
+
+test("the influencers' misnamed prices are refused, and the collapse of 2020 is not seen before it was published", async () => {
+  await expect(read('../text/posts/influencers-daily-btc-2023.csv')).rejects.toThrow('misnamed columns');
+  const { bars } = barsOf(await read('ohlcv/Binance_BTCUSDT_d.csv'));
+  const [gdp] = columnsAsOf(bars, await read('onchain/coinmetrics_btc_30metrics_merged.csv'), { columns: ['RGDP_US'] });
+  // The quarter ends on 30 June, and 62 days later is the close of 31 August.
+  expect(bars.times[gdp.values.indexOf(19_034.83)]).toBe(Date.UTC(2020, 7, 31));
+});
+
+test("hourly bars join to the exchange's daily ones", async () => {
+  const joined = resample(barsOf(await read('formats/binance_spot_klines_1h_2023-01.csv')).bars, DAY);
+  const { bars } = barsOf(await read('ohlcv/Binance_BTCUSDT_d.csv'));
+  const start = bars.times.indexOf(joined.times[0]);
+  for (const field of PRICE_FIELDS) expect(joined[field]).toBeNear(bars[field].subarray(start, start + 31));
 });
 
 test("Coin Metrics' price reaches the panel a day after Binance's close, and negative oil does no harm", async () => {

@@ -1,6 +1,7 @@
 import type { CatalogueEntry, FetchResult, ShownDataset, StoredDataset } from '../../commands/data.ts';
-import { count, fixed } from '../../core/format.ts';
+import { fixed } from '../../core/format.ts';
 import { describeGaps } from '../../data/gaps.ts';
+import { describeRows } from '../../data/summary.ts';
 import { paragraph, printable, table } from '../text.ts';
 
 const LINES_PER_WRITE = 1000;
@@ -34,14 +35,12 @@ export function catalogueText(metrics: readonly CatalogueEntry[]): string {
 }
 
 export function datasetText(dataset: StoredDataset): string {
-  const { name, source, period, from, to, rows, revisions, columns, gaps, findings } = dataset;
+  const { name, source, credit, columns, gaps, findings } = dataset;
   return [
-    paragraph(name, 'File     '),
+    paragraph(name, 'Name     '),
     paragraph(source, 'Source   '),
-    paragraph(
-      `${count(rows, 'row')} of ${period}, ${from} to ${to}${revisions > 0 ? `, with ${count(revisions, 'later version')}` : ''}`,
-      'Dates    ',
-    ),
+    ...(credit ? [paragraph(credit, 'Credit   ')] : []),
+    paragraph(describeRows(dataset), 'Dates    '),
     paragraph(columns.join(', '), 'Columns  '),
     paragraph(describeGaps(gaps), 'Gaps     '),
     ...findings.map(({ message }) => paragraph(message, 'Note     ')),

@@ -5,23 +5,69 @@ import type { Columns } from './columns.ts';
 import { isBlank, type Layout } from './layout.ts';
 import { isNumber } from './numbers.ts';
 
+/** A column of dates. Each distinct cell is kept once, since a long table repeats them. */
+export class DateCells {
+  readonly #ids = new Map<string, number>();
+  readonly #entries = new Integers();
+  #last = 0;
+  readonly texts: string[] = [];
+  /** The place in the file where each of `texts` first stands. */
+  readonly rows: number[] = [];
+
+  add(cell: string, row: number): void {
+    // Most rows of a long table have the date of the row before, or the one that followed it last time.
+    if (cell === this.texts[this.#last + 1]) this.#last++;
+    else if (cell !== this.texts[this.#last]) this.#last = this.#ids.get(cell) ?? this.#enter(detached(cell), row);
+    this.#entries.push(this.#last);
+  }
+
+  #enter(text: string, row: number): number {
+    this.#ids.set(text, this.texts.length);
+    this.rows.push(row);
+    return this.texts.push(text) - 1;
+  }
+
+  /** For each row of data, the index of its cell in `texts`. */
+  get entries(): Int32Array {
+    return this.#entries.values;
+  }
+}
+
+class Integers {
+  #values = new Int32Array(1024);
+  length = 0;
+
+  push(value: number): void {
+    if (this.length === this.#values.length) {
+      const longer = new Int32Array(2 * this.length);
+      longer.set(this.#values);
+      this.#values = longer;
+    }
+    this.#values[this.length++] = value;
+  }
+
+  get values(): Int32Array {
+    return this.#values.subarray(0, this.length);
+  }
+}
+
 /** The rows of data in a table. */
 export interface Body {
   /** The place of each in the file. */
-  readonly rows: readonly number[];
-  readonly timeCells: readonly string[];
-  readonly knownAtCells: readonly string[];
+  readonly rows: Int32Array;
+  readonly times: DateCells;
+  readonly releases: DateCells;
   /** The places of the notes and totals among them. */
   readonly notes: readonly string[];
 }
 
+const MAX_TIMES = 16e6;
 const SUMMARY_ROW = /^\s*((grand |sub)?totals?|sum|average|mean)\b/i;
 
 /** Hands each row of data to `columns`, and keeps its times. */
 export async function readBody(file: string, table: Table, layout: Layout, columns: Columns): Promise<Body> {
-  const rows: number[] = [];
-  const timeCells: string[] = [];
-  const knownAtCells: string[] = [];
+  const rows = new Integers();
+  const [times, releases] = [new DateCells(), new DateCells()];
   const notes: string[] = [];
   let widths = [0, 0];
 
@@ -43,15 +89,18 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
     }
     rows.push(row);
     widths = [widths[1], cells.length];
-    timeCells.push(detached(layout.clock === undefined ? time : `${time.trim()} ${text(layout.clock).trim()}`));
-    if (layout.knownAt !== undefined) knownAtCells.push(detached(text(layout.knownAt)));
+    times.add(layout.clock === undefined ? time : `${time.trim()} ${text(layout.clock).trim()}`, row);
+    if (layout.knownAt !== undefined) releases.add(text(layout.knownAt), row);
+    if (Math.max(times.rows.length, releases.rows.length) > MAX_TIMES) {
+      throw new InputError(`${file} has over ${MAX_TIMES / 1e6} million times, the limit. Use longer bars.`);
+    }
     columns.add(cells, row);
   });
 
   if (widths[1] < widths[0] && widths[0] === layout.names.length) {
     throw new InputError(
-      `${file}, row ${rows.at(-1)} has too few cells, as if the file were cut off. Complete that row, or delete it.`,
+      `${file}, row ${rows.values.at(-1)} has too few cells, as if the file were cut off. Complete that row, or delete it.`,
     );
   }
-  return { rows, timeCells, knownAtCells, notes };
+  return { rows: rows.values, times, releases, notes };
 }

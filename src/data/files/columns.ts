@@ -3,15 +3,15 @@ import { count, noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
 import { type Cell, MAX_COLUMNS, type Row } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
+import type { Groups } from './groups.ts';
 import type { Layout } from './layout.ts';
 import { namesLabel, priceColumns } from './names.ts';
 import { type Decimal, isBroken, isMissing, parseNumber } from './numbers.ts';
 
-/** A column with few distinct cells. Each row holds the index of its text, or NaN. */
-export interface Labels {
+/** A column with few distinct cells. A row's id is the index of its text, or one past the last if it has none. */
+export interface Labels extends Groups {
   readonly name: string;
   readonly texts: readonly string[];
-  readonly ids: Float64Array;
 }
 
 interface Column {
@@ -106,9 +106,12 @@ export class Columns {
     const broken = this.#brokenRows;
     return {
       columns,
-      words: all
-        .filter(isLabels)
-        .map(({ name, texts, values }) => ({ name, texts: [...texts.keys()], ids: values.subarray(0, this.#length) })),
+      words: all.filter(isLabels).map(({ name, texts, values }) => ({
+        name,
+        texts: [...texts.keys()],
+        ids: new Int32Array(this.#length).map((_, row) => (Number.isNaN(values[row]) ? texts.size : values[row])),
+        count: texts.size + 1,
+      })),
       findings: [
         ...noted(
           'broken-cells',

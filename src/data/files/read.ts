@@ -1,6 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { keep } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
 import { count, noted, some } from '../../core/format.ts';
+import { formatTime } from '../../core/time.ts';
 import { checkPriceNames, unswapVolumes } from '../candles.ts';
 import { isKnownCoin } from '../coin.ts';
 import type { Dataset } from '../dataset.ts';
@@ -11,11 +14,12 @@ import { traitsOf } from '../traits.ts';
 import { type Body, readBody } from './body.ts';
 import { Columns } from './columns.ts';
 import type { DateOrder } from './dates.ts';
+import { ranked, split } from './groups.ts';
 import { type Layout, layoutOf } from './layout.ts';
 import { membersOf } from './long-format.ts';
 import { namesSnapshots, namesVintage, priceColumns } from './names.ts';
 import type { Decimal } from './numbers.ts';
-import { widen } from './rows.ts';
+import { distinctRows, widen } from './rows.ts';
 import { periodsOf, readReleases, readStamps } from './times.ts';
 
 /** Settles what a file leaves ambiguous. */
@@ -30,22 +34,39 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
   const layout = layoutOf(file, table.head);
   const cells = new Columns(file, layout, options.decimal);
   const body = await readBody(file, table, layout, cells);
-  const stamps = readStamps(file, body.timeCells, body.rows, options.dates);
+  const stamps = readStamps(file, body.times.texts, body.times.rows, options.dates);
   const { times, period, utcOffsets, live } = periodsOf(stamps, namesSnapshots(layout.names, layout.time));
-  const knownAt = releasesOf(file, layout, body, options);
+  const releases = releasesOf(file, layout, body, options);
+  const [timeEntries, releaseEntries] = [body.times.entries, body.releases.entries];
+  const timeOf = (row: number): number => times[timeEntries[row]];
+  const knownAtOf = releases && ((row: number): number => releases[releaseEntries[row]]);
+
   const { columns, words, findings } = cells.finish(table.separator);
-  const members = membersOf(file, { times, knownAt }, words, columns);
+  const byTime = ranked(times, timeEntries);
+  const byRelease = releases ? split(byTime, ranked(releases, releaseEntries)) : byTime;
+  const members = membersOf(file, byTime, byRelease, words, columns);
+  for (const key of members.keys) columns.delete(key);
+  const distinct = distinctRows(byRelease, members, columns, (a, b) => {
+    const both = `${file}, rows ${body.rows[a]} and ${body.rows[b]} give different values for ${formatTime(timeOf(a))}.`;
+    return new InputError(`${both} Keep one row per time, or add a known_at column if one revises the other.`);
+  });
 
   const saved = (await stat(file)).mtimeMs;
-  const newest = times.reduce((latest, time) => Math.max(latest, time));
-  const isOver = (row: number): boolean => {
-    if (knownAt) return knownAt[row] <= now;
-    const end = periodEnd(times[row], period) - utcOffsets[0];
-    // A file that was last written during its newest period holds only a part of it.
-    const partial = times[row] === newest && (live || (saved >= newest && saved < end));
-    return end <= now && !partial;
+  const newest = timeOf(distinct[distinct.length - 1]);
+  const endOf = (time: number): number => periodEnd(time, period) - utcOffsets[0];
+  // A file that was last written during its newest period holds only a part of it.
+  const partial = live || (saved >= newest && saved < endOf(newest));
+  const kept = keep(distinct, (row) =>
+    knownAtOf ? knownAtOf(row) <= now : endOf(timeOf(row)) <= now && !(partial && timeOf(row) === newest),
+  );
+  if (kept.length === 0) throw new InputError(`${file} has no row whose period has ended. Check its dates.`);
+  const { firsts, columns: wide } = widen(file, kept, byRelease, members, columns);
+  const observations = {
+    times: Float64Array.from(firsts, timeOf),
+    knownAt: knownAtOf && Float64Array.from(firsts, knownAtOf),
+    columns: wide,
   };
-  const { repeats, unfinished, ...observations } = widen(file, body.rows, { times, knownAt, columns }, members, isOver);
+  const [repeats, unfinished] = [body.rows.length - distinct.length, distinct.length - kept.length];
   checkPriceNames(file, observations);
 
   const name = basename(file);
@@ -94,6 +115,6 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
 function releasesOf(file: string, layout: Layout, body: Body, { dates }: ReadOptions): Float64Array | undefined {
   if (layout.knownAt === undefined) return undefined;
   // Unless it was asked for vintages, FRED writes the day of the download in every row.
-  const downloaded = namesVintage(layout.names[layout.knownAt]) && new Set(body.knownAtCells).size === 1;
-  return downloaded ? undefined : readReleases(file, body.knownAtCells, body.rows, dates);
+  const downloaded = namesVintage(layout.names[layout.knownAt]) && body.releases.rows.length === 1;
+  return downloaded ? undefined : readReleases(file, body.releases.texts, body.releases.rows, dates);
 }

@@ -133,10 +133,16 @@ export const CATALOGUE: Readonly<Record<string, Metric>> = {
     meaning: 'Issuance in dollars, over its mean of the last year',
     derive: (of) => ratio(of('issuance_usd'), trailingMean(of('issuance_usd'), 365)),
   },
+  fees: { meaning: 'Fees paid, in coins', 'coin-metrics': 'FeeTotNtv' },
+  fees_usd: { meaning: 'Fees paid, in dollars', derive: (of) => product(of('fees'), of('price')) },
+  miner_revenue_usd: {
+    meaning: 'Issuance and fees, in dollars',
+    derive: (of) => sum(of('issuance_usd'), of('fees_usd')),
+  },
   thermocap: {
-    meaning: 'All issuance so far, each coin at the price of its day',
+    meaning: 'All that miners have earned so far, at the price of each day',
     bitview: 'thermo_cap',
-    derive: (of) => runningTotal(of('issuance_usd')),
+    derive: (of) => runningTotal(of('miner_revenue_usd')),
   },
   thermocap_multiple: {
     ...quotient('Market cap over thermocap', 'market_cap', 'thermocap'),
@@ -145,12 +151,6 @@ export const CATALOGUE: Readonly<Record<string, Metric>> = {
   investor_cap: {
     meaning: 'Realised cap less thermocap',
     derive: (of) => difference(of('realized_cap'), of('thermocap')),
-  },
-  fees: { meaning: 'Fees paid, in coins', 'coin-metrics': 'FeeTotNtv' },
-  fees_usd: { meaning: 'Fees paid, in dollars', derive: (of) => product(of('fees'), of('price')) },
-  miner_revenue_usd: {
-    meaning: 'Issuance and fees, in dollars',
-    derive: (of) => sum(of('issuance_usd'), of('fees_usd')),
   },
   fee_share: quotient("Fees as a share of the miners' revenue", 'fees_usd', 'miner_revenue_usd'),
   hash_price: quotient('Dollars earned in the day by one terahash a second', 'miner_revenue_usd', 'hash_rate'),

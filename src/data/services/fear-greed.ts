@@ -28,7 +28,7 @@ export const fearGreed: Service = {
     const query = { limit: start === undefined ? 0 : Math.ceil((client.now() - start) / DAY) + 1, format: 'json' };
     const { data, metadata } = shaped(REPLY, await client.json(ENDPOINT, '/fng/', { query }));
     if (metadata?.error) throw new ServiceError(`it answered ${metadata.error.slice(0, 200)}`);
-    const readings = data.map(({ timestamp, value }) => ({ time: 1000 * timestamp, values: { index: value } }));
+    const readings = data.map(({ timestamp, value }) => ({ time: 1000 * timestamp, values: { fear_greed: value } }));
     return { source: 'fear-greed', period: DAY, readings };
   },
 };

@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { DAY, HOUR } from '../../core/time.ts';
+import { DAY, HOUR, localTime } from '../../core/time.ts';
 import { VERSION } from '../../core/version.ts';
+import { parseStamp } from '../files/dates.ts';
 import { PRICE_FIELDS } from '../files/names.ts';
 import type { Endpoint } from './http.ts';
 import { numeric, type Reading, type Service, shaped } from './service.ts';
@@ -33,10 +34,8 @@ export const yahoo: Service = {
     const reply = shaped(REPLY, await client.json(ENDPOINT, `/v8/finance/chart/${encodeURIComponent(subject)}`, call));
     const [{ meta, timestamp, indicators }] = reply.chart.result;
     const timeZone = meta.exchangeTimezoneName;
-    // Swedish writes times as ISO 8601 does.
-    const clock = new Intl.DateTimeFormat('sv', { timeZone, dateStyle: 'short', timeStyle: 'medium' });
     const readings = timestamp.flatMap((seconds, i): Reading[] => {
-      const local = Date.parse(`${clock.format(1000 * seconds).replace(' ', 'T')}Z`);
+      const local = parseStamp(localTime(1000 * seconds, timeZone), 'dmy')?.clock ?? NaN;
       const opensAt = local % DAY;
       const midnight = 1000 * seconds - opensAt;
       // Only New York's shares have a known closing hour. Any other bar may run to the end of its local day.

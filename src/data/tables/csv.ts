@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { HEAD_ROWS, type Table } from './table.ts';
-import { CHUNK_BYTES, textOf } from './text.ts';
+import { textOf } from './text.ts';
 
 // The comma comes last, because files with any other separator may also hold decimal commas.
 const SEPARATORS = ['\t', ';', '|', ','];
@@ -13,7 +13,7 @@ export async function csvTable(file: string): Promise<Table> {
   let start = '';
   for await (const text of textOf(file)) {
     start += text;
-    if (start.length >= CHUNK_BYTES / 2) break;
+    if (start.length >= MAX_ROW_CHARACTERS) break;
   }
   if (start.trim() === '') throw new InputError(`${file} is empty. It needs a header row, then its data.`);
   if (start.includes('\0')) {

@@ -4,7 +4,8 @@ import { createGunzip } from 'node:zlib';
 import { DecodeStream } from 'encoding-sniffer';
 import { codeOf, InputError, unreadable } from '../../core/errors.ts';
 
-export const CHUNK_BYTES = 1 << 20;
+// Small enough that a chunk's cells are gone before the collector has to move them.
+const CHUNK_BYTES = 1 << 17;
 
 /** The file's bytes, unpacked if its name ends in `.gz`. */
 export function bytesOf(file: string): Readable {
@@ -34,7 +35,7 @@ export function notA(kind: string, file: string, error: unknown): unknown {
   return new InputError(`${file} is not a ${kind} (${error.message.slice(0, 120)}). Export or download it again.`);
 }
 
-/** A cell is a view of its megabyte of text, and would keep all of it alive. */
+/** A cell is a view of its chunk of text, and would keep all of it alive. */
 export function detached(cell: string): string {
   return Buffer.from(cell).toString();
 }

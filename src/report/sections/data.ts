@@ -1,5 +1,6 @@
-import { count, some } from '../../core/format.ts';
+import { some } from '../../core/format.ts';
 import { describeGaps } from '../../data/gaps.ts';
+import { describeRows } from '../../data/summary.ts';
 import type { Assessment } from '../../study/assessment.ts';
 import type { InputSummary } from '../../study/coverage.ts';
 import { type Html, html } from '../html.ts';
@@ -14,16 +15,18 @@ export function dataSection({ result }: Assessment): Html {
 </section>`;
 }
 
-function inputBlock({ name, role, source, period, from, to, rows, used, lag, gaps, findings }: InputSummary): Html {
+function inputBlock(input: InputSummary): Html {
+  const { name, role, source, credit, used, lag, gaps, findings } = input;
   const kind = role === 'prices' ? 'prices' : source === 'unknown' ? 'source not recognised' : source;
   return html`
   <div class="input">
     <h3>${name}<small>${kind}</small></h3>
     <dl class="facts">
-      <dt>Rows</dt><dd>${count(rows, 'row')} of ${period}, ${from} to ${to}</dd>
+      <dt>Rows</dt><dd>${describeRows(input)}</dd>
       <dt>Columns</dt><dd>${some(used, 30)}</dd>
       <dt>Lag</dt><dd>${lag}</dd>
       <dt>Gaps</dt><dd>${describeGaps(gaps)}</dd>
+      ${credit !== undefined && html`<dt>Credit</dt><dd>${credit}</dd>`}
       ${findings.map(({ message }) => html`<dt class="noted">Note</dt><dd>${message}</dd>`)}
     </dl>
   </div>`;
