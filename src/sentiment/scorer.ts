@@ -31,4 +31,11 @@ export interface Scorer {
   readonly readsAspect: boolean;
   /** No query's sentiment depends on the others in the list. */
   score(queries: readonly Query[], controls?: Controls): Promise<Sentiment[]>;
+  /** For a model that nopeek trained: loads the test of whether it learnt from a text. */
+  seen?(): Promise<(text: string) => boolean>;
+}
+
+/** The sentiment of a classifier's probabilities, in the order of `POLARITIES`. A class that it lacks has 0. */
+export function sentimentFrom(support: Sentiment['support']): Sentiment {
+  return { score: support[2] - support[0], polarity: POLARITIES[support.indexOf(Math.max(...support))], support };
 }

@@ -71,6 +71,11 @@ export class Workspace {
     return join(this.dir, 'reports', `${study}.html`);
   }
 
+  /** The folder of a trained sentiment model. */
+  model(name: string): string {
+    return join(this.dir, 'models', name);
+  }
+
   get #manifest(): string {
     return join(this.dir, 'workspace.json');
   }

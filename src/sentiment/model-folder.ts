@@ -1,0 +1,91 @@
+// A trained model is a folder: a manifest, the fingerprints of the texts that it learnt from, and its trainer's files.
+import { existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { codeOf, InputError, messageOf } from '../core/errors.ts';
+import { sha256 } from '../core/hash.ts';
+import type { Params } from '../core/types.ts';
+import { writeWhole } from '../workspace/atomic.ts';
+import { lock } from '../workspace/lock.ts';
+import { textKey } from './text/keys.ts';
+
+/** Raise it when an older release would misread a folder, or score its texts differently. */
+const FORMAT = 1;
+const MANIFEST = 'nopeek-model.json';
+const SEEN = 'seen.txt';
+
+export interface Manifest {
+  /** The hash of the job that made it. */
+  readonly id: string;
+  readonly trainer: string;
+  readonly params: Params;
+  readonly sets: readonly string[];
+}
+
+const fingerprint = (text: string): string => sha256(textKey(text)).slice(0, 16);
+
+export const isModelFolder = (folder: string): boolean => existsSync(join(folder, MANIFEST));
+
+/**
+ * Lets `train` fill a draft beside `folder`, and moves it there when it is whole. An interrupted draft stays, for the
+ * same job to resume from.
+ */
+export async function writeModel<Trained extends { readonly winner: Params }>(
+  folder: string,
+  job: Omit<Manifest, 'params'>,
+  texts: readonly string[],
+  train: (draft: string) => Promise<Trained>,
+): Promise<Trained> {
+  if (existsSync(folder) && !isModelFolder(folder) && (await readdir(folder).catch(() => [folder])).length > 0) {
+    throw new InputError(`${folder} exists and is not a model, so it is not replaced. Name a new folder with --out.`);
+  }
+  const drafts = `${folder}.training`;
+  const draft = join(drafts, job.id);
+  await mkdir(draft, { recursive: true }).catch((error) => {
+    throw new InputError(`Cannot create ${drafts} (${codeOf(error)}). Name another folder with --out.`);
+  });
+  const release = await lock(drafts);
+  try {
+    const trained = await train(draft);
+    await writeWhole(join(draft, SEEN), [...new Set(texts.map(fingerprint))].sort().join('\n'));
+    await writeWhole(join(draft, MANIFEST), `${JSON.stringify({ format: FORMAT, ...job, params: trained.winner })}\n`);
+    if (existsSync(folder)) await rename(folder, join(drafts, `replaced-${Date.now()}`));
+    await rename(draft, folder);
+    await rm(drafts, { recursive: true });
+    return trained;
+  } finally {
+    await release();
+  }
+}
+
+export async function readManifest(folder: string): Promise<Manifest> {
+  const { format, ...manifest } = await readModelFile(folder, MANIFEST, (text) => {
+    const parsed = JSON.parse(text);
+    if (typeof parsed.format !== 'number') throw new Error('it names no format');
+    return parsed;
+  });
+  if (format > FORMAT) {
+    throw new InputError(
+      `The model ${folder} has format ${format}, from a newer nopeek; this one reads format ${FORMAT}. Upgrade nopeek.`,
+    );
+  }
+  return manifest;
+}
+
+/** Tells whether the model was trained or tuned on a text, or on one with the same `textKey`. */
+export async function readSeen(folder: string): Promise<(text: string) => boolean> {
+  const seen = await readModelFile(folder, SEEN, (text) => new Set(text.split(/\s+/)));
+  return (text) => seen.has(fingerprint(text));
+}
+
+export async function readModelFile<Content>(
+  folder: string,
+  name: string,
+  parse: (text: string) => Content,
+): Promise<Content> {
+  try {
+    return parse(await readFile(join(folder, name), 'utf8'));
+  } catch (error) {
+    throw new InputError(`${join(folder, name)} is missing or damaged (${messageOf(error)}). Train the model again.`);
+  }
+}

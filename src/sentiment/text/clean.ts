@@ -1,0 +1,17 @@
+import { decodeHTMLStrict } from 'entities/decode';
+
+const LINK = /\b(?:https?:\/\/|www\.|pic\.twitter\.com\/)\S*/gi;
+const HANDLE = /(?<![\w@])@\w+/g;
+
+/** The text as its reader saw it: exports keep HTML entities, and phones curl apostrophes. */
+export function unescaped(text: string): string {
+  return (text.includes('&') ? decodeHTMLStrict(text) : text).replaceAll('’', "'");
+}
+
+export function withoutLinks(text: string, instead = ' '): string {
+  return text.replace(LINK, instead);
+}
+
+export function withoutHandles(text: string, instead = ' '): string {
+  return text.replace(HANDLE, instead);
+}

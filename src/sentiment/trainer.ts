@@ -1,0 +1,35 @@
+import type { Controls } from '../core/controls.ts';
+import type { Space } from '../core/space.ts';
+import type { Params } from '../core/types.ts';
+import type { Example, Scorer } from './scorer.ts';
+
+/** All that a trainer may learn from. Test examples never reach it. */
+export interface TrainingJob {
+  readonly train: readonly Example[];
+  /** For choosing settings and when to stop. It shares no text with `train`. */
+  readonly validation: readonly Example[];
+  /** Every combination of settings to try, the last setting varying fastest. */
+  readonly grid: readonly Params[];
+  readonly seed: number;
+  /** Where the model's files go. The same job gets the same folder again, with what an interrupted run left there. */
+  readonly folder: string;
+}
+
+export interface Trial {
+  readonly params: Params;
+  /** On the validation examples. Lower is better. */
+  readonly loss: number;
+}
+
+export interface Training {
+  readonly winner: Params;
+  readonly trials: readonly Trial[];
+}
+
+export interface Trainer {
+  /** Its settings, and the values tried by default. */
+  readonly space: Space;
+  train(job: TrainingJob, controls: Controls): Promise<Training>;
+  /** Opens the files that `train` wrote. The model's name and id come from its manifest. */
+  load(folder: string): Promise<Pick<Scorer, 'readsAspect' | 'score'>>;
+}
