@@ -17,7 +17,9 @@ export interface ScorerContext extends Controls {
   readonly coins: readonly Coin[];
 }
 
-export const BUILT_IN: ReadonlyMap<string, (context: ScorerContext) => Promise<Scorer>> = new Map([]);
+export const BUILT_IN: ReadonlyMap<string, (context: ScorerContext) => Promise<Scorer>> = new Map([
+  ['vader', async () => (await import('./lexicon/vader.ts')).vader],
+]);
 
 export const TRAINERS: ReadonlyMap<string, () => Promise<Trainer>> = new Map([]);
 

@@ -39,6 +39,8 @@ export function labelOf(cell: string): string {
   return label !== '' && Number.isFinite(number) ? String(number) : label;
 }
 
+export const isLabelWord = (cell: string): boolean => WORDS.has(labelOf(cell));
+
 /** The meaning of each of a file's distinct labels. `given` is the user's, as `--labels` takes it. */
 export function meaningsOf(labels: readonly string[], name: string, given = 'auto'): Map<string, Meaning> {
   const numbers = labels.filter((label) => !WORDS.has(label)).map(Number);

@@ -4,7 +4,7 @@ import type { Word } from './words.ts';
 
 export const DEGREE = 0.293;
 const SHOUT = 0.733;
-const NEGATION = -0.74;
+export const NEGATION = -0.74;
 /** How much of a degree word's force carries over one, two and three places. */
 const REACH = [1, 0.95, 0.9];
 /** A score nearer to zero than this is neutral. */
@@ -43,12 +43,6 @@ export function valenceAt({ words, isShouted }: Passage, at: number, start = 0):
 
 const isSo = (text: string): boolean => text === 'so' || text === 'this';
 
-/** "Least" negates, except in "at least" and "very least". */
-export function afterLeast(words: readonly Word[], at: number, valence: number): number {
-  const negated = at > 0 && words[at - 1].text === 'least' && !/^(?:at|very)$/.test(words[at - 2]?.text);
-  return negated ? valence * NEGATION : valence;
-}
-
 /** What exclamation marks, and several question marks, add to a text's strength. */
 export function emphasisOf(text: string): number {
   const questions = countUpTo(4, '?', text);
@@ -69,7 +63,7 @@ export function sentimentOf(total: number, emphasis: number): Sentiment {
   return { score, polarity, support: [-score, -Math.abs(score), score] };
 }
 
-export const isCapitals = (word: string): boolean => word !== word.toLowerCase() && word === word.toUpperCase();
+const isCapitals = (word: string): boolean => word !== word.toLowerCase() && word === word.toUpperCase();
 
 /** Capitals stand out only in a text that also has other words. */
 export function shouting(spellings: readonly string[]): Passage['isShouted'] {

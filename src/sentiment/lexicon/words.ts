@@ -16,7 +16,9 @@ const STRONGER = new Set(
     especially exceptional exceptionally extreme extremely fabulously fully greatly highly hugely incredible incredibly
     intensely major majorly more most particularly purely quite really remarkably so substantially thoroughly total
     totally tremendous tremendously unbelievably unusually utter utterly very
-    effing hella uber`).concat(list('flipp frack frick frigg fuck fugg').flatMap((oath) => [`${oath}in`, `${oath}ing`])),
+    effing hella uber`).concat(
+    list('flipp frack frick frigg fuck fugg').flatMap((oath) => [`${oath}in`, `${oath}ing`]),
+  ),
 );
 const SOFTER = new Set(
   list(`almost barely hardly little less marginal marginally occasional occasionally partly scarce scarcely slight
