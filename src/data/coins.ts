@@ -1,72 +1,96 @@
+import { InputError } from '../core/errors.ts';
+import { quote } from '../core/format.ts';
+
 export interface Coin {
   readonly ticker: string;
-  /** Its names and other tickers, in lower case. */
-  readonly names: readonly string[];
-  /** Those of its spellings that are also ordinary words, names or abbreviations. */
-  readonly ambiguous: readonly string[];
+  /** The ticker first, and then its names. */
+  readonly spellings: readonly Spelling[];
 }
 
-// The ticker and then the names. A question mark follows a spelling that means something else too.
+export interface Spelling {
+  /** In lower case. */
+  readonly text: string;
+  /** 0 if it means nothing else; 1 if it sometimes does; 2 for an everyday word; 3 for one that is common beside coins too. */
+  readonly doubt: number;
+}
+
+// A question mark for each degree of doubt.
 const TABLE = `
   BTC, bitcoin, bitcoins, xbt
   ETH, ethereum, etherium, ether?
   BNB?, binance coin, binancecoin
   SOL?, solana
   XRP, ripple?
-  DOGE, dogecoin, dogecoins
+  DOGE, dogecoin, dogecoins, doge coin
   ADA?, cardano
   LTC?, litecoin, litecoins
-  MATIC?, polygon?, pol?
+  MATIC?, polygon?, pol??
   SHIB, shiba?, shiba inu?, shibainu?
-  AMP?, amp token
+  AMP??, amp token, amptoken
   USDT, tether?
   USDC, usd coin
   DAI?
   TRX?, tron?
-  TON?, toncoin
-  AVAX, avalanche?
-  DOT?, polkadot
-  LINK?, chainlink
+  TON??, toncoin
+  AVAX, avalanche??
+  DOT??, polkadot?
+  LINK??, chainlink
   BCH, bitcoin cash, bitcoincash, bcash
   BSV, bitcoin sv, bitcoinsv
-  BTG?, bitcoin gold?, bitcoingold
+  BTG?, bitcoin gold, bitcoingold
   WBTC, wrapped bitcoin
-  ETC?, ethereum classic, ethereumclassic
-  XLM, stellar?, stellar lumens
+  ETC???, ethereum classic, ethereumclassic
+  XLM, stellar??, stellar lumens
   XMR, monero
   ZEC, zcash
-  DASH?
+  DASH??
   EOS?
   XTZ, tezos
-  ATOM?, cosmos?
-  UNI?, uniswap
+  ATOM??, cosmos??
+  UNI??, uniswap
   AAVE?
   MKR?, makerdao
-  NEAR?, near protocol
-  APT?, aptos
+  NEAR???, near protocol
+  APT??, aptos
   SUI?
-  ARB?, arbitrum
-  OP?
-  ICP?, internet computer?
-  FIL?, filecoin
+  ARB??, arbitrum
+  ICP?
+  FIL??, filecoin
   HBAR, hedera
-  VET?, vechain
-  ALGO?, algorand
+  VET??, vechain
+  ALGO??, algorand
   IOTA?, miota
   NEO?
-  CRO?, cronos
+  CRO?, cronos?
   LUNA?, terra luna
   PEPE?, pepecoin
-  HYPE?, hyperliquid
-  TAO?, bittensor
+  HYPE???, hyperliquid
+  TAO??, bittensor
   KAS?, kaspa
 `;
 
-export const COINS: readonly Coin[] = TABLE.trim()
-  .split('\n')
-  .map((row) => {
-    const marked = row.trim().toLowerCase().split(', ');
-    const [ticker, ...names] = marked.map((spelling) => spelling.replace('?', ''));
-    const ambiguous = [ticker, ...names].filter((_, i) => marked[i].endsWith('?'));
-    return { ticker: ticker.toUpperCase(), names, ambiguous };
+export const COINS: readonly Coin[] = TABLE.trim().split('\n').map(coinFrom);
+
+/**
+ * The known coins and the user's, each written as its ticker and then its names: `WIF,dogwifhat`. Nothing is known about
+ * such a ticker, so it is taken to have other meanings.
+ */
+export function coinsWith(added: readonly string[] = []): readonly Coin[] {
+  const coins = added.map((row) => {
+    if (!/^\s*\$?[a-z\d]{1,20}\?{0,3}\s*(?:,\s*[\p{L}\p{N}][^,?]{0,60}\?{0,3}\s*)*$/iu.test(row)) {
+      throw new InputError(
+        `${quote(row)} is not a coin. Give a ticker and then any names, as in --add-coin WIF,dogwifhat.`,
+      );
+    }
+    return coinFrom(row.replace(/^\s*\$?(\w+)\??/, '$1?'));
   });
+  return [...COINS, ...coins];
+}
+
+function coinFrom(row: string): Coin {
+  const spellings = row.split(',').map((marked) => {
+    const [text, ...marks] = marked.trim().toLowerCase().split('?');
+    return { text, doubt: marks.length };
+  });
+  return { ticker: spellings[0].text.toUpperCase(), spellings };
+}

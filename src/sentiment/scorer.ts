@@ -22,6 +22,12 @@ export interface Sentiment {
   readonly support: readonly [number, number, number];
 }
 
+export interface PostSentiment {
+  readonly whole: Sentiment;
+  /** By ticker, in order of appearance. */
+  readonly coins: ReadonlyMap<string, Sentiment>;
+}
+
 export interface Scorer {
   /** As a report shows it. */
   readonly name: string;
@@ -31,6 +37,8 @@ export interface Scorer {
   readonly readsAspect: boolean;
   /** No query's sentiment depends on the others in the list. */
   score(queries: readonly Query[], controls?: Controls): Promise<Sentiment[]>;
+  /** For a scorer that finds coins anyway: what `score` would say of a post and its coins, in half the time. */
+  readonly scorePost?: (text: string) => PostSentiment;
   /** For a model that nopeek trained: loads the test of whether it learnt from a text. */
   seen?(): Promise<(text: string) => boolean>;
 }

@@ -17,7 +17,8 @@ export interface ScorerContext extends Controls {
   readonly coins: readonly Coin[];
 }
 
-export const BUILT_IN: ReadonlyMap<string, (context: ScorerContext) => Promise<Scorer>> = new Map([
+export const BUILT_IN = new Map<string, (context: ScorerContext) => Promise<Scorer>>([
+  ['crypto', async ({ coins }) => (await import('./lexicon/crypto.ts')).cryptoScorer(coins)],
   ['vader', async () => (await import('./lexicon/vader.ts')).vader],
 ]);
 

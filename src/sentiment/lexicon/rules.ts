@@ -1,5 +1,6 @@
 // VADER's rules for a word in its context, with the sizes that Hutto and Gilbert (2014) measured.
 import { POLARITIES, type Sentiment } from '../scorer.ts';
+import { isCapitals } from '../text/tokens.ts';
 import type { Word } from './words.ts';
 
 export const DEGREE = 0.293;
@@ -7,8 +8,6 @@ const SHOUT = 0.733;
 export const NEGATION = -0.74;
 /** How much of a degree word's force carries over one, two and three places. */
 const REACH = [1, 0.95, 0.9];
-/** A score nearer to zero than this is neutral. */
-const NEUTRAL_BAND = 0.05;
 
 export interface Passage {
   readonly words: readonly Word[];
@@ -56,14 +55,12 @@ function countUpTo(most: number, mark: string, text: string): number {
 }
 
 /** Squeezes a sum of valences to between -1 and 1. */
-export function sentimentOf(total: number, emphasis: number): Sentiment {
+export function sentimentOf(total: number, emphasis: number, neutralBand: number): Sentiment {
   const stressed = total + Math.sign(total) * emphasis;
   const score = stressed / Math.sqrt(stressed ** 2 + 15);
-  const polarity = POLARITIES[Math.abs(score) < NEUTRAL_BAND ? 1 : Math.sign(score) + 1];
+  const polarity = POLARITIES[Math.abs(score) < neutralBand ? 1 : Math.sign(score) + 1];
   return { score, polarity, support: [-score, -Math.abs(score), score] };
 }
-
-const isCapitals = (word: string): boolean => word !== word.toLowerCase() && word === word.toUpperCase();
 
 /** Capitals stand out only in a text that also has other words. */
 export function shouting(spellings: readonly string[]): Passage['isShouted'] {

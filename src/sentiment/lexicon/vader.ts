@@ -2,7 +2,7 @@
 import type { Scorer, Sentiment } from '../scorer.ts';
 import { DEGREE, emphasisOf, NEGATION, sentimentOf, shouting, valenceAt } from './rules.ts';
 import { EMOJI_NAMES, VALENCES } from './valences.ts';
-import { dictionary, type Word } from './words.ts';
+import { knownWords, plainWord, type Word, wordOf } from './words.ts';
 
 const IDIOMS = Object.entries({
   'the shit': 3,
@@ -15,10 +15,13 @@ const IDIOMS = Object.entries({
   'beating heart': 3.5,
 }).map(([idiom, valence]) => ({ parts: idiom.split(' '), valence }));
 const HEDGES = ['kind of', 'sort of', 'just enough'].map((hedge) => hedge.split(' '));
+/** Nearer to zero than this, a score is neutral. */
+const NEUTRAL_BAND = 0.05;
 /** How many rated words back the weighing for "but" looks. The bound keeps time linear. */
 const BUT_MEMORY = 200;
 
-const lookUp = dictionary(VALENCES);
+const WORDS = new Map(knownWords(VALENCES).map((text) => [text, wordOf(text, VALENCES.get(text))]));
+const lookUp = (text: string): Word => WORDS.get(text) ?? plainWord(text);
 
 export const vader: Scorer = {
   name: 'vader',
@@ -46,6 +49,7 @@ export function vaderSentiment(text: string): Sentiment {
   return sentimentOf(
     valences.reduce((total, valence) => total + valence, 0),
     emphasisOf(spelt),
+    NEUTRAL_BAND,
   );
 }
 

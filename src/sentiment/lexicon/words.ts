@@ -1,3 +1,5 @@
+import { list } from '../text/tokens.ts';
+
 /** What the rules know about a word, or about a phrase that acts as one. */
 export interface Word {
   /** In lower case. Empty for a word that no rule knows. */
@@ -8,8 +10,6 @@ export interface Word {
   readonly degree: number;
   readonly negates: boolean;
 }
-
-export const list = (words: string): string[] => words.trim().split(/\s+/);
 
 const STRONGER = new Set(
   list(`absolutely amazingly awfully completely considerable considerably decidedly deeply enormous enormously entirely
@@ -34,16 +34,19 @@ const NEGATIONS = new Set(
 /** Words that a rule looks for by name. */
 const NAMED = list('no or but least at this doubt kind sort of just enough the bus stop yeah right to for beating');
 
-const UNKNOWN: Word = { text: '', valence: undefined, degree: 0, negates: false };
+export const UNKNOWN: Word = { text: '', valence: undefined, degree: 0, negates: false };
 
 export function wordOf(text: string, valence: number | undefined): Word {
   const degree = STRONGER.has(text) ? 1 : SOFTER.has(text) ? -1 : 0;
   return { text, valence, degree, negates: NEGATIONS.has(text) || text.includes("n't") };
 }
 
-/** Looks up lower-case words, with one search each. */
-export function dictionary(valences: ReadonlyMap<string, number>): (text: string) => Word {
-  const known = [...valences.keys(), ...STRONGER, ...SOFTER, ...NEGATIONS, ...NAMED];
-  const words = new Map(known.map((text) => [text, wordOf(text, valences.get(text))]));
-  return (text) => words.get(text) ?? (text.includes("n't") ? wordOf(text, undefined) : UNKNOWN);
+/** Every word that is rated, or that a rule reads. */
+export function knownWords(valences: ReadonlyMap<string, number>): string[] {
+  return [...valences.keys(), ...STRONGER, ...SOFTER, ...NEGATIONS, ...NAMED];
+}
+
+/** Any other word. */
+export function plainWord(text: string): Word {
+  return text.includes("n't") ? wordOf(text, undefined) : UNKNOWN;
 }
