@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError } from 'commander';
 
-const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
-const commaList = (value: string, earlier: string[] = []): string[] => [
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+export const commaList = (value: string, earlier: string[] = []): string[] => [
   ...earlier,
   ...value.split(',').map((item) => item.trim()),
 ];

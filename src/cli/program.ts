@@ -1,8 +1,8 @@
 import { Command } from 'commander';
-import type { Controls } from '../core/controls.ts';
 import { VERSION } from '../core/version.ts';
-import { commonFlags, numeric, readingFlags, studyFlags } from './flags.ts';
-import { ProgressBar } from './progress.ts';
+import { command, print, supervised } from './command.ts';
+import { numeric, readingFlags, studyFlags } from './flags.ts';
+import { addSentiment } from './sentiment.ts';
 import { csvLines, datasetsText, datasetText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
 import { demoText, studyText } from './views/study.ts';
@@ -13,16 +13,12 @@ const library = () => import('../index.ts');
 const STUDY = "a study file, a preset or an id from the ledger (default: the workspace's last)";
 const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
 
-const STOP_PATIENCE = 3000;
-
 export function program(): Command {
   const nopeek = new Command('nopeek')
     .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
     .version(VERSION)
     .showHelpAfterError('Add --help to see the usage.')
     .exitOverride();
-  const command = (parent: Command, name: string, description: string, example: string): Command =>
-    commonFlags(parent.command(name).description(description)).addHelpText('after', `\nExample:\n  nopeek ${example}`);
 
   command(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
     .option('--accuracy <share>', 'how often the planted rule is right (default: 0.62)', numeric)
@@ -91,30 +87,6 @@ export function program(): Command {
       else print(json, summary, datasetText);
     });
 
+  addSentiment(nopeek);
   return nopeek;
-}
-
-function print<Result>(json: boolean | undefined, result: Result, text: (result: Result) => string): void {
-  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : text(result)}\n`);
-}
-
-/** Runs long work with a progress bar, and turns Ctrl-C into a request to stop. */
-async function supervised<Result>(work: (controls: Controls) => Promise<Result>): Promise<Result> {
-  const controller = new AbortController();
-  const bar = new ProgressBar(process.stderr);
-  const stop = (): void => controller.abort();
-  const release = (): void => void process.off('SIGINT', stop).off('SIGTERM', stop);
-  process.on('SIGINT', stop).on('SIGTERM', stop);
-  // A user's own model may not return for a long time. With no handler left, the next signal ends the process.
-  controller.signal.onabort = () =>
-    setTimeout(() => {
-      console.error('\nWaiting for a trial to stop. Press Ctrl-C again to end now; the workspace stays intact.');
-      release();
-    }, STOP_PATIENCE).unref();
-  try {
-    return await work({ signal: controller.signal, onProgress: (progress) => bar.update(progress) });
-  } finally {
-    bar.clear();
-    release();
-  }
 }

@@ -22,7 +22,9 @@ export const BUILT_IN = new Map<string, (context: ScorerContext) => Promise<Scor
   ['vader', async () => (await import('./lexicon/vader.ts')).vader],
 ]);
 
-export const TRAINERS: ReadonlyMap<string, () => Promise<Trainer>> = new Map([]);
+export const TRAINERS = new Map<string, () => Promise<Trainer>>([
+  ['ngram', async () => (await import('./ngram/trainer.ts')).ngram],
+]);
 
 /** Finds a scorer by its built-in name, the name of a model in the workspace, or a model's folder. */
 export async function openScorer(name: string, context: ScorerContext): Promise<Scorer> {

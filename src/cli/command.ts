@@ -1,0 +1,39 @@
+// What every command shares: its common flags, its output, and progress and Ctrl-C while it works.
+import type { Command } from 'commander';
+import type { Controls } from '../core/controls.ts';
+import { commonFlags } from './flags.ts';
+import { ProgressBar } from './progress.ts';
+
+const STOP_PATIENCE = 3000;
+
+export function command(parent: Command, name: string, description: string, example: string): Command {
+  return commonFlags(parent.command(name).description(description)).addHelpText(
+    'after',
+    `\nExample:\n  nopeek ${example}`,
+  );
+}
+
+export function print<Result>(json: boolean | undefined, result: Result, text: (result: Result) => string): void {
+  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : text(result)}\n`);
+}
+
+/** Runs long work with a progress bar, and turns Ctrl-C into a request to stop. */
+export async function supervised<Result>(work: (controls: Controls) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  const bar = new ProgressBar(process.stderr);
+  const stop = (): void => controller.abort();
+  const release = (): void => void process.off('SIGINT', stop).off('SIGTERM', stop);
+  process.on('SIGINT', stop).on('SIGTERM', stop);
+  // A user's own model may not return for a long time. With no handler left, the next signal ends the process.
+  controller.signal.onabort = () =>
+    setTimeout(() => {
+      console.error('\nWaiting for a trial to stop. Press Ctrl-C again to end now; the workspace stays intact.');
+      release();
+    }, STOP_PATIENCE).unref();
+  try {
+    return await work({ signal: controller.signal, onProgress: (progress) => bar.update(progress) });
+  } finally {
+    bar.clear();
+    release();
+  }
+}

@@ -1,0 +1,70 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import { command, print, supervised } from './command.ts';
+import { commaList, numeric, repeated } from './flags.ts';
+import { evalText, scoresText, trainText } from './views/sentiment.ts';
+
+const SCORERS = "crypto, vader, or a trained model's name or folder";
+
+export function addSentiment(nopeek: Command): void {
+  const sentiment = nopeek.command('sentiment').description('score texts per coin, and train and judge scorers');
+
+  coinFlag(command(sentiment, 'score', 'score texts, and each coin in them', 'sentiment score --text "BTC is rising"'))
+    .option('--text <text>', 'a text to score; repeatable', repeated)
+    .option('--scorer <name>', `${SCORERS} (default: crypto)`)
+    .action(async ({ json, ...options }) => {
+      const { sentimentScore } = await import('../commands/sentiment-score.ts');
+      print(json, await supervised((controls) => sentimentScore({ ...options, ...controls })), scoresText);
+    });
+
+  const train = command(
+    sentiment,
+    'train',
+    'train a scorer on labelled texts',
+    'sentiment train tweets.csv --set c=1,2,4',
+  )
+    .option('--model <kind>', 'ngram (default)')
+    .option('--name <name>', 'its name in the workspace (default: its kind)')
+    .option('--out <folder>', 'write it there instead')
+    .option('--set <name=values>', 'the values to try for a setting; repeatable', setting)
+    .option('--test <share>', 'kept from training, and scored at the end (default: 0.15)', numeric)
+    .option('--validation <share>', 'of the rest, to choose settings on (default: 0.15)', numeric)
+    .option('--seed <n>', '(default: 1)', numeric);
+  labelledFiles(train).action(async (files, { json, ...options }) => {
+    const { sentimentTrain } = await import('../commands/sentiment-train.ts');
+    const result = await supervised((controls) => sentimentTrain({ files, ...options, ...controls }));
+    print(json, result, () => trainText(result, options.dir));
+  });
+
+  const judge = command(
+    sentiment,
+    'eval',
+    'compare scorers on labelled texts',
+    'sentiment eval tweets.csv --scorer ngram,vader',
+  )
+    .option('--scorer <names>', `${SCORERS} (default: crypto,vader)`, commaList)
+    .option('--keep-seen', 'also score texts that a model was trained on');
+  labelledFiles(coinFlag(judge)).action(async (files, { json, ...options }) => {
+    const { sentimentEval } = await import('../commands/sentiment-eval.ts');
+    print(json, await supervised((controls) => sentimentEval({ files, ...options, ...controls })), evalText);
+  });
+}
+
+function coinFlag(each: Command): Command {
+  return each.option('--add-coin <ticker,names>', 'another coin to find, as in WIF,dogwifhat; repeatable', repeated);
+}
+
+function labelledFiles(each: Command): Command {
+  return each
+    .argument('<files...>', 'tables with a text and a label, or SemEval files')
+    .optionsGroup('For files that are ambiguous:')
+    .option('--labels <meanings>', 'as in 0=negative,1=skip,2=positive; once, or once for each file', repeated)
+    .option('--text-column <name>')
+    .option('--label-column <name>')
+    .option('--aspect-column <name>', 'the coin or other subject that a label is about');
+}
+
+function setting(value: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [, name, values] = /^([^=]+)=(.+)$/.exec(value) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as in c=1,2,4.');
+  return { ...earlier, [name.trim()]: commaList(values) };
+}

@@ -1,0 +1,79 @@
+import type { EvalResult, EvaluatedSet } from '../../commands/sentiment-eval.ts';
+import type { SetSummary } from '../../commands/sentiment-options.ts';
+import type { ScoredText } from '../../commands/sentiment-score.ts';
+import type { TrainResult } from '../../commands/sentiment-train.ts';
+import { count, fixed, percent, pValue, settings, signedPercent } from '../../core/format.ts';
+import { POLARITIES } from '../../sentiment/scorer.ts';
+import { paragraph, table } from '../text.ts';
+
+const signed = (score: number): string => `${score >= 0.005 ? '+' : ''}${fixed(score)}`;
+
+export function scoresText(texts: readonly ScoredText[]): string {
+  const rows = texts.map(({ text, score, coins }) => [
+    signed(score),
+    Object.entries(coins)
+      .map(([ticker, own]) => `${ticker} ${signed(own)}`)
+      .join(', '),
+    text.replace(/\s+/g, ' '),
+  ]);
+  return table([['Score', 'Coins', 'Text'], ...rows], 'rll');
+}
+
+export function evalText({ sets, findings }: EvalResult): string {
+  const notes = findings.map(({ message }) => paragraph(message, 'Note  '));
+  return [...sets.flatMap((set) => [paragraph(setText(set)), ...tablesOf(set)]), ...notes].join('\n\n');
+}
+
+export function trainText({ scorer, folder, sets, examples, params, trials, test }: TrainResult, dir?: string): string {
+  const [train, validation, held] = [examples.train, examples.validation, examples.test].map((n) => fixed(n, 0));
+  const lines = [
+    ...sets.map((set) => paragraph(setText(set), 'Read      ')),
+    paragraph(`${train} to train, ${validation} to choose settings, ${held} to test`, 'Examples  '),
+    paragraph(`${settings(params)}${trials.length > 1 ? ` (the best of ${trials.length})` : ''}`, 'Settings  '),
+    paragraph(folder, 'Model     '),
+  ];
+  const next = `Next: nopeek sentiment score --scorer ${scorer}${dir ? ` --dir ${dir}` : ''} --text "…"`;
+  return [lines.join('\n'), ...(test ? tablesOf(test) : []), paragraph(next)].join('\n\n');
+}
+
+function setText({ name, classes, skipped, numbering }: SetSummary): string {
+  const sizes = POLARITIES.filter((each) => classes[each] > 0).map((each) => `${fixed(classes[each], 0)} ${each}`);
+  return [
+    `${name}: ${sizes.join(', ')}.`,
+    ...(numbering ? [`Labels were read ${numbering.includes('=') ? 'as ' : ''}${numbering}.`] : []),
+    ...(skipped > 0 ? [`${count(skipped, 'row')} had no text, or a label to skip.`] : []),
+  ].join(' ');
+}
+
+function tablesOf({ classes, baseRate, scorers, comparisons }: EvaluatedSet): string[] {
+  const present = POLARITIES.filter((each) => classes[each] > 0);
+  const figures = scorers.map(({ name, accuracy, macroF1, auc }) => [
+    ...[name, percent(accuracy), percent(macroF1)],
+    ...present.map((each) => fixed(auc[each], 3)),
+  ]);
+  const calls = scorers.flatMap(({ name, confusion }) =>
+    present.map((each, i) => [
+      i === 0 ? name : '',
+      each,
+      ...confusion[POLARITIES.indexOf(each)].map((n) => fixed(n, 0)),
+    ]),
+  );
+  const tests = comparisons.map(({ scorers: pair, difference, pairedT, wilcoxon }) => [
+    ...[pair.join(' less '), signedPercent(difference)],
+    ...[pairedT, wilcoxon].map((test) => pValue(test.pValue)),
+  ]);
+  return [
+    table(
+      [
+        ['Scorer', 'Accuracy', 'Macro-F1', ...present.map((each) => `AUC ${each}`)],
+        ...figures,
+        ['largest class', percent(baseRate), '', ...present.map(() => '')],
+      ],
+      'lrrrrr',
+    ),
+    table([['Scorer', 'Label', ...POLARITIES.map((each) => `Called ${each}`)], ...calls], 'llrrr'),
+    ...(tests.length > 0
+      ? [table([['Accuracy of', 'Difference', 'p, paired t', 'p, Wilcoxon'], ...tests], 'lrrr')]
+      : []),
+  ];
+}

@@ -1,0 +1,56 @@
+import type { Controls } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
+import { count } from '../core/format.ts';
+import { coinsWith } from '../data/coins.ts';
+import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
+import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';
+import { POLARITIES, type Polarity } from '../sentiment/scorer.ts';
+import type { ScorerContext } from '../sentiment/scorers.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { WorkspaceOptions } from './options.ts';
+
+/** One item stands for a list of one. */
+export type Several<Item> = Item | readonly Item[];
+
+export const listOf = <Item>(items: Several<Item> | undefined): Item[] => [items ?? []].flat() as Item[];
+
+export interface ScorerOptions extends WorkspaceOptions, Controls {
+  /** More coins to find, each as its ticker and then its names: `WIF,dogwifhat`. */
+  readonly addCoin?: Several<string>;
+}
+
+export interface LabelledFiles extends ColumnOptions {
+  readonly files: Several<string>;
+  /** What the labels mean, as in `0=negative,1=skip,2=positive`: one for all files, or one for each. */
+  readonly labels?: Several<string>;
+}
+
+/** A labelled file, as it was understood. */
+export interface SetSummary extends Omit<LabelledSet, 'examples'> {
+  readonly classes: Readonly<Record<Polarity, number>>;
+}
+
+export async function contextOf({ dir, addCoin, threads, signal, onProgress }: ScorerOptions): Promise<ScorerContext> {
+  return { workspace: await Workspace.open(dir), coins: coinsWith(listOf(addCoin)), threads, signal, onProgress };
+}
+
+export async function readSets({ files, labels, ...columns }: LabelledFiles): Promise<LabelledSet[]> {
+  const [paths, meanings] = [listOf(files), listOf(labels)];
+  if (paths.length === 0) throw new InputError('Name a file of texts and their labels.');
+  if (meanings.length > 1 && meanings.length !== paths.length) {
+    throw new InputError(
+      `--labels is given ${meanings.length} times for ${count(paths.length, 'file')}. Give it once, or once for each.`,
+    );
+  }
+  const sets: LabelledSet[] = [];
+  for (const [i, path] of paths.entries())
+    sets.push(await readLabelled(path, { ...columns, labels: meanings[i] ?? meanings[0] }));
+  return sets;
+}
+
+export function summaryOf({ examples, ...set }: LabelledSet): SetSummary {
+  const [negative, neutral, positive] = POLARITIES.map(
+    (each) => examples.filter(({ polarity }) => polarity === each).length,
+  );
+  return { ...set, classes: { negative, neutral, positive } };
+}

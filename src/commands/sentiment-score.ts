@@ -1,0 +1,38 @@
+import { InputError } from '../core/errors.ts';
+import { scoreByCoin } from '../sentiment/by-coin.ts';
+import { CoinFinder } from '../sentiment/coins/finder.ts';
+import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
+import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment-options.ts';
+
+export interface ScoreOptions extends ScorerOptions {
+  readonly text: Several<string>;
+  /** `crypto` (the default), `vader`, or a trained model's name or folder. */
+  readonly scorer?: string;
+}
+
+/** Scores run from -1 to 1. */
+export interface ScoredText {
+  readonly text: string;
+  readonly score: number;
+  /** By ticker. */
+  readonly coins: Readonly<Record<string, number>>;
+}
+
+/** Scores each text as a whole, and for each coin that it names. */
+export async function sentimentScore({
+  text,
+  scorer = DEFAULT_SCORER,
+  ...options
+}: ScoreOptions): Promise<ScoredText[]> {
+  const texts = listOf(text);
+  if (text === undefined || texts.some((each) => typeof each !== 'string')) {
+    throw new InputError('Give a text to score, as in --text "Bitcoin is rising".');
+  }
+  const context = await contextOf(options);
+  const posts = await scoreByCoin(texts, await openScorer(scorer, context), new CoinFinder(context.coins), context);
+  return posts.map(({ whole, coins }, i) => ({
+    text: texts[i],
+    score: whole.score,
+    coins: Object.fromEntries([...coins].map(([ticker, { score }]) => [ticker, score])),
+  }));
+}

@@ -1,0 +1,114 @@
+import { basename, resolve } from 'node:path';
+import { mapValues } from '../core/arrays.ts';
+import type { Controls } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
+import { count, quote } from '../core/format.ts';
+import { idOf } from '../core/hash.ts';
+import type { Params } from '../core/types.ts';
+import { checked, gridOf } from '../sentiment/grid.ts';
+import { split } from '../sentiment/labelled/split.ts';
+import { writeModel } from '../sentiment/model-folder.ts';
+import { BUILT_IN, openModel, trainerOf } from '../sentiment/scorers.ts';
+import type { Trial } from '../sentiment/trainer.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { WorkspaceOptions } from './options.ts';
+import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
+import { type LabelledFiles, listOf, readSets, type SetSummary, type Several, summaryOf } from './sentiment-options.ts';
+
+export interface TrainOptions extends WorkspaceOptions, Controls, LabelledFiles {
+  /** The kind of model. Default `ngram`. */
+  readonly model?: string;
+  /** The pretrained model to start from, for a kind that has one. */
+  readonly encoder?: string;
+  /** Its name in the workspace. Default: its kind. */
+  readonly name?: string;
+  /** A folder to write it to instead. */
+  readonly out?: string;
+  /** The values to try for some settings, as in `{ c: [1, 2] }`. */
+  readonly set?: Readonly<Record<string, Several<Params[string]>>>;
+  /** The share of the examples that is kept from training, and scored once at the end. Default 0.15. */
+  readonly test?: number;
+  /** The share of the rest on which settings are chosen. Default 0.15. */
+  readonly validation?: number;
+  readonly seed?: number;
+}
+
+export interface TrainResult {
+  /** What `--scorer` takes. */
+  readonly scorer: string;
+  readonly folder: string;
+  readonly model: string;
+  readonly sets: readonly SetSummary[];
+  readonly examples: { readonly train: number; readonly validation: number; readonly test: number };
+  readonly params: Params;
+  readonly trials: readonly Trial[];
+  readonly test: EvaluatedSet | null;
+}
+
+/** Trains a scorer on labelled files, and tests it on texts that played no part in any choice. */
+export async function sentimentTrain(options: TrainOptions): Promise<TrainResult> {
+  const { model = 'ngram', name = model, out, encoder, seed = 1, threads, signal, onProgress } = options;
+  const { test: testShare = 0.15, validation: validationShare = 0.15 } = options;
+  checked('--test', testShare, { min: 0, max: 0.9, whole: false });
+  checked('--validation', validationShare, { min: 0.01, max: 0.9, whole: false });
+  checked('--seed', seed, { min: 0, max: 2 ** 32, whole: true });
+  if (!/^\w[\w-]{0,63}$/.test(name) || BUILT_IN.has(name)) {
+    throw new InputError(
+      `A model cannot be named ${quote(name)}. Use letters, digits and dashes, or give --out a folder.`,
+    );
+  }
+  const trainer = await trainerOf(model);
+  const grid = gridOf(trainer.space, mapValues(options.set ?? {}, listOf<Params[string]>));
+  const workspace = await Workspace.open(options.dir);
+
+  const sets = await readSets(options);
+  const { kept, held: test } = split(
+    sets.flatMap(({ examples }) => examples),
+    testShare,
+    ['test', seed],
+  );
+  const { kept: train, held: validation } = split(kept, validationShare, ['validation', seed]);
+  if (new Set(train.map(({ polarity }) => polarity)).size < 2 || validation.length === 0) {
+    throw new InputError(
+      `${count(kept.length + test.length, 'example')} cannot train a model. It needs two classes or more, with ten different texts or more in each.`,
+    );
+  }
+
+  const folder = out === undefined ? workspace.model(name) : resolve(out);
+  // Training can take hours, so it marks the workspace's format and then leaves it free for studies.
+  if (out === undefined) await workspace.write(async () => {});
+  const job = { train, validation, grid, seed, encoder };
+  const controls = { threads, signal, onProgress };
+  const { winner, trials } = await writeModel(
+    folder,
+    {
+      id: idOf([
+        model,
+        grid,
+        seed,
+        encoder,
+        ...[train, validation].map((part) => part.map((each) => JSON.stringify(each))),
+      ]),
+      trainer: model,
+      sets: sets.map((set) => set.name),
+    },
+    kept.map(({ text }) => text),
+    (draft) => trainer.train({ ...job, folder: draft }, controls),
+  );
+  const tested = async (): Promise<EvaluatedSet> =>
+    evaluate(
+      { name: 'test', examples: test, skipped: 0 },
+      new Map([[basename(folder), await openModel(folder)]]),
+      controls,
+    );
+  return {
+    scorer: out === undefined ? name : folder,
+    folder,
+    model,
+    sets: sets.map(summaryOf),
+    examples: { train: train.length, validation: validation.length, test: test.length },
+    params: winner,
+    trials,
+    test: test.length > 0 ? await tested() : null,
+  };
+}

@@ -1,0 +1,65 @@
+import { range } from '../../core/arrays.ts';
+import { LOSSES } from '../../stats/loss.ts';
+import type { Random } from '../../stats/random.ts';
+import type { SparseRows } from '../text/vocabulary.ts';
+
+const MAX_PASSES = 200;
+const NEWTON_STEPS = 20;
+const sigmoid = LOSSES.probability.predict;
+
+/** A row's weighted sum. The last weight is the intercept. */
+export function marginOf({ starts, columns, values }: SparseRows, row: number, weights: Float64Array): number {
+  let total = weights[weights.length - 1];
+  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
+    total += weights[columns[entry]] * values[entry];
+  return total;
+}
+
+/**
+ * Minimises `c` times the summed log loss plus half the squared weights, intercept included, as LIBLINEAR does: by
+ * coordinate descent on the dual (Yu, Huang and Lin, 2011). Rows must be no longer than 1, and signs are 1 or -1.
+ * It ends once a pass finds every row's log-odds within `tolerance` of where the weights put them.
+ */
+export function fitLogistic(
+  rows: SparseRows,
+  signs: Int8Array,
+  c: number,
+  random: Random,
+  tolerance = 0.1,
+): Float64Array {
+  const { starts, columns, values, width } = rows;
+  const weights = new Float64Array(width + 1);
+  // Row i adds c * shares[i] of itself to the weights. At the optimum, its share is the probability of its other class.
+  const shares = new Float64Array(signs.length);
+  const logOdds = new Float64Array(signs.length);
+  const order = range(0, signs.length);
+  const stiffness = 2 * c;
+  for (let pass = 0, worst = Infinity; pass < MAX_PASSES && worst > tolerance; pass++) {
+    worst = pass === 0 ? Infinity : 0;
+    for (const row of random.shuffle(order)) {
+      const margin = signs[row] * marginOf(rows, row, weights);
+      worst = Math.max(worst, Math.abs(margin + logOdds[row]));
+      logOdds[row] = rootOf(stiffness, margin - stiffness * shares[row], logOdds[row], tolerance / 10);
+      const share = sigmoid(logOdds[row]);
+      const step = c * signs[row] * (share - shares[row]);
+      shares[row] = share;
+      for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
+        weights[columns[entry]] += step * values[entry];
+      weights[width] += step;
+    }
+  }
+  return weights;
+}
+
+/** Solves t + a sigmoid(t) + b = 0. From 0, where the curve turns, Newton's method cannot overshoot. */
+function rootOf(a: number, b: number, guess: number, tolerance: number): number {
+  let t = guess;
+  for (let step = 0; step < NEWTON_STEPS; step++) {
+    const share = sigmoid(t);
+    const excess = t + a * share + b;
+    const next = t - excess / (1 + a * share * (1 - share));
+    t = next * t < 0 ? 0 : next;
+    if (Math.abs(excess) < tolerance) break;
+  }
+  return t;
+}

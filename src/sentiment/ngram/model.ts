@@ -1,0 +1,73 @@
+// Logistic regression on the presence of n-grams, weighted by their rarity.
+import { LOSSES } from '../../stats/loss.ts';
+import { sum } from '../../stats/moments.ts';
+import { Random } from '../../stats/random.ts';
+import { type Example, POLARITIES, type Polarity, type Query, type Sentiment, sentimentFrom } from '../scorer.ts';
+import { type TermOptions, termsOf } from '../text/terms.ts';
+import { documentCounts, type SparseRows, Vocabulary } from '../text/vocabulary.ts';
+import { fitLogistic, marginOf } from './logistic.ts';
+
+/** What turns texts into rows. */
+export interface Encoding {
+  readonly options: TermOptions;
+  readonly vocabulary: Vocabulary;
+  /** Each term's inverse document frequency. */
+  readonly rarity: Float64Array;
+}
+
+/** A regression for each class against the rest. Of two classes, the first needs none. */
+export interface Classifier {
+  readonly classes: readonly Polarity[];
+  readonly weights: readonly Float64Array[];
+}
+
+function* documentsOf(queries: readonly Query[], options: TermOptions): Generator<string[]> {
+  for (const { text } of queries) yield termsOf(text, options);
+}
+
+/** The rows are those of scikit-learn's `TfidfVectorizer(binary=True)`. */
+export function fitEncoding(train: readonly Query[], options: TermOptions, minCount: number): [Encoding, SparseRows] {
+  const { vocabulary, counts } = Vocabulary.fit(documentsOf(train, options), { minCount });
+  const rarity = Float64Array.from(documentCounts(counts), (count) => 1 + Math.log((1 + train.length) / (1 + count)));
+  return [{ options, vocabulary, rarity }, weighted(counts, rarity)];
+}
+
+export function encode({ options, vocabulary, rarity }: Encoding, queries: readonly Query[]): SparseRows {
+  return weighted(vocabulary.counts(documentsOf(queries, options)), rarity);
+}
+
+/** Replaces counts by rarities, and scales each row to length 1. */
+function weighted(rows: SparseRows, rarity: Float64Array): SparseRows {
+  const { starts, columns, values } = rows;
+  for (let row = 0; row + 1 < starts.length; row++) {
+    let squares = 0;
+    for (let entry = starts[row]; entry < starts[row + 1]; entry++) squares += rarity[columns[entry]] ** 2;
+    const scale = 1 / Math.sqrt(squares);
+    for (let entry = starts[row]; entry < starts[row + 1]; entry++) values[entry] = scale * rarity[columns[entry]];
+  }
+  return rows;
+}
+
+export function fitClassifier(
+  rows: SparseRows,
+  train: readonly Example[],
+  c: number,
+  seed: number,
+  tolerance?: number,
+): Classifier {
+  const classes = POLARITIES.filter((each) => train.some(({ polarity }) => polarity === each));
+  const weights = classes.slice(classes.length === 2 ? 1 : 0).map((each) => {
+    const signs = Int8Array.from(train, ({ polarity }) => (polarity === each ? 1 : -1));
+    return fitLogistic(rows, signs, c, new Random('ngram', seed, each), tolerance);
+  });
+  return { classes, weights };
+}
+
+export function classify({ classes, weights }: Classifier, rows: SparseRows): Sentiment[] {
+  return Array.from({ length: rows.starts.length - 1 }, (_, row) => {
+    const odds = weights.map((each) => LOSSES.probability.predict(marginOf(rows, row, each)));
+    if (odds.length < classes.length) odds.unshift(1 - odds[0]);
+    const [negative, neutral, positive] = POLARITIES.map((each) => (odds[classes.indexOf(each)] ?? 0) / sum(odds));
+    return sentimentFrom([negative, neutral, positive]);
+  });
+}
