@@ -29,6 +29,13 @@ export async function seconds(action) {
   return (performance.now() - start) / 1000;
 }
 
+export async function warmMedian(action, repeats) {
+  await action();
+  const times = [];
+  while (times.length < repeats) times.push(await seconds(action));
+  return times.sort((a, b) => a - b)[repeats >> 1];
+}
+
 let arrays = 0;
 
 /** A typed array on disk, for NumPy. */

@@ -8,20 +8,8 @@ import { marketCsv, run, simulateMarket } from '../dist/index.js';
 import { boost, LIGHTGBM_DEFAULTS } from '../dist/models/boosting.js';
 import { Random } from '../dist/stats/random.js';
 import { againstKeras, againstPyTorch } from './fits.js';
-import { peerSeconds, scratch, shared } from './peer.js';
-
-async function seconds(action) {
-  const start = performance.now();
-  await action();
-  return (performance.now() - start) / 1000;
-}
-
-async function warmMedian(action, repeats) {
-  await action();
-  const times = [];
-  while (times.length < repeats) times.push(await seconds(action));
-  return times.sort((a, b) => a - b)[repeats >> 1];
-}
+import { peerSeconds, scratch, seconds, shared, warmMedian } from './peer.js';
+import { TEXT_ROWS } from './text.js';
 
 /** One core each, at LightGBM's defaults, binning included. */
 async function booster(count, repeats) {
@@ -97,6 +85,7 @@ const NETWORKS = [
 ];
 const OTHERS = [
   ['Sample of the 291,600 grid', 'Keras', 30, () => againstKeras(16)],
+  ...TEXT_ROWS,
   ['Booster, 2,000 × 100', 'LightGBM', 2, () => booster(2000, 5)],
   ['Booster, 50,000 × 100', 'LightGBM', 0.5, () => booster(50_000, 1)],
   ['1,000 backtests of 3,000 bars', 'vectorbt', 2, backtests],

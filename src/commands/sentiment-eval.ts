@@ -3,7 +3,7 @@ import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
 import type { LabelledSet } from '../sentiment/labelled/read.ts';
-import { type Classification, type Comparison, classificationOf, compare } from '../sentiment/metrics.ts';
+import type { Classification, Comparison } from '../sentiment/metrics.ts';
 import type { Scorer, Sentiment } from '../sentiment/scorer.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
 import {
@@ -77,6 +77,8 @@ export async function evaluate(
   scorers: ReadonlyMap<string, Scorer>,
   controls: Controls,
 ): Promise<EvaluatedSet> {
+  // Student's distribution takes a tenth of a second to load, which other commands should not pay.
+  const { classificationOf, compare } = await import('../sentiment/metrics.ts');
   const { examples } = set;
   // A scorer is never handed the labels.
   const queries = examples.map(({ text, aspect }) => ({ text, aspect }));

@@ -43,7 +43,7 @@ const TABLE = `
   XLM, stellar??, stellar lumens
   XMR, monero
   ZEC, zcash
-  DASH??
+  DASH?
   EOS?
   XTZ, tezos
   ATOM??, cosmos??

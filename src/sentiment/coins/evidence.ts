@@ -6,7 +6,7 @@ const wordsIn = (patterns: string): Set<string> => new Set(phrasesIn(patterns).f
 
 const MOVES = `pump*|dump*|moon*|rally*|surge*|soar*|crash*|plunge*|tank*|rise|rises|rising|falls|falling|dip*|bleeding,
   bullish|bearish|undervalued|overvalued|outperform*|breakout|ath`;
-const TRADES = 'buy|buying|bought|sell|selling|sold|hodl*|shorting|longing|shorted|staking|staked|accumulate*';
+const TRADES = 'buy|buying|bought|sell|selling|sold|hodl*|shorting|longing|shorted|staking|staked|accumulate*|listing';
 
 export const CRYPTO_WORDS = wordsIn(`crypto|cryptos|cryptocurrency|cryptocurrencies|blockchain|altcoin|altcoins|alts,
   defi|nft|nfts|web3|dex|ico|airdrop|mainnet|stablecoin|hodl*|staking|satoshi|sats|coin|coins|token|tokens|wallet,
@@ -26,10 +26,19 @@ const SEPARATORS = new Set(list(', / & and or'));
 export const OTHER_USES =
   phrasesIn(`air bnb|bnbs|#bnb, ripple effect|effects|through|across, ada lovelace|compliance|compliant,
   amp ;|up, link in|below|here|above|to|:|🔗, referral|ref|affiliate|download|invite|registration link, dot com, ton of,
-  stellar performance|year|gains|run|job, eth zurich|zürich, sol de|y`);
+  stellar performance|year|gains|run|job, eth zurich|zürich, sol de|y, dash for|to|of|cam, door|mad dash,
+  ltc home|homes|residents|facility|facilities`);
 
 /** The points that a spelling needs, by its doubt. */
-export const ENOUGH = [0, 2, 3, 5];
+const ENOUGH = [0, 2, 3, 5];
+/** In tokens. A longer post about a coin nearly always has some word of markets. */
+const SHORT_POST = 15;
+
+export interface Doubt {
+  readonly doubt: number;
+  /** A name, and not a ticker. */
+  readonly isName?: boolean;
+}
 
 export interface Setting extends Tokens {
   /** 2 if the post is about crypto, 1 if about markets, else 0. */
@@ -38,23 +47,23 @@ export interface Setting extends Tokens {
   readonly coins: ReadonlySet<number>;
 }
 
-/** Points for the words from `start` up to `end`. */
-export function evidenceFor(setting: Setting, start: number, end: number, isName: boolean): number {
-  const { spellings, words, topic } = setting;
+/** Weighs the signs that the words from `start` up to `end` name a coin. */
+export function isCoin(setting: Setting, start: number, end: number, { doubt, isName }: Doubt): boolean {
+  const { spellings, words, topic, coins } = setting;
   const spelling = spellings[start];
+  const sides = [start - 1, end];
   const tagged = /^[#@]/.test(spelling);
-  const amidCapitals = [start - 1, end].some((at) => isShouted(setting, at));
+  const amidCapitals =
+    sides.some((at) => /^[A-Z']{2,}$/.test(spellings[at] ?? '')) && !sides.some((at) => coins.has(at));
   const capitals = isCapitals(spelling) && (tagged || !amidCapitals);
-  const proper = isName && /^[A-Z][a-z]/.test(spelling);
-  const next = words[LINKING_VERBS.has(words[end]) ? end + 1 : end];
+  const proper = (isName || doubt === 1) && /^[A-Z][a-z]+\b/.test(spelling);
   const previous = words[QUANTITIES.has(words[start - 1]) ? start - 2 : start - 1];
+  const next = words[LINKING_VERBS.has(words[end]) ? end + 1 : end];
   const cue = BEFORE.has(previous) || AFTER.has(next) || isListed(setting, start, end);
-  const article = !tagged && ARTICLES.has(words[start - 1]);
-  return topic + (tagged || proper ? 1 : 0) + (capitals ? 2 : 0) + (cue ? 2 : 0) - (article ? 2 : 0);
-}
-
-function isShouted({ spellings, coins }: Setting, at: number): boolean {
-  return /^[A-Z']{2,}$/.test(spellings[at] ?? '') && !coins.has(at);
+  const commonNoun = ARTICLES.has(words[start - 1]) && !tagged && !proper;
+  const offTopic = topic === 0 && words.length > SHORT_POST;
+  const points = topic + +(tagged || proper) + 2 * (+capitals + +cue - +commonNoun) - +offTopic;
+  return points >= ENOUGH[doubt];
 }
 
 /** As in "btc, link and eth". */

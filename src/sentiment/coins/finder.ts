@@ -2,7 +2,7 @@ import type { Coin } from '../../data/coins.ts';
 import type { Query } from '../scorer.ts';
 import { type Match, Phrases } from '../text/phrases.ts';
 import { list, type Tokens, tokensOf } from '../text/tokens.ts';
-import { CRYPTO_WORDS, ENOUGH, evidenceFor, MARKET_WORDS, OTHER_USES } from './evidence.ts';
+import { CRYPTO_WORDS, type Doubt, isCoin, MARKET_WORDS, OTHER_USES } from './evidence.ts';
 
 /** A coin, named by the tokens from `start` up to `end`. */
 export interface Mention {
@@ -12,11 +12,9 @@ export interface Mention {
 }
 
 /** What a phrase says: the post's topic, and perhaps a coin. */
-interface Sign {
+interface Sign extends Doubt {
   readonly topic: number;
   readonly ticker?: string;
-  readonly doubt: number;
-  readonly isName?: boolean;
 }
 
 /** What pairs and tags add to a ticker, as in BTCUSDT and #XRPCommunity. */
@@ -76,7 +74,7 @@ export class CoinFinder {
     const coins = new Set(named.flatMap(({ sign, start, end }) => (sign.doubt === 0 ? [start, end - 1] : [])));
     const setting = { ...tokens, topic, coins };
     return named.filter(({ sign, start, end }) => {
-      const accepted = sign.doubt === 0 || evidenceFor(setting, start, end, sign.isName === true) >= ENOUGH[sign.doubt];
+      const accepted = sign.doubt === 0 || isCoin(setting, start, end, sign);
       if (accepted) coins.add(end - 1);
       return accepted;
     });
