@@ -72,8 +72,8 @@ const TABLE = `
 export const COINS: readonly Coin[] = TABLE.trim().split('\n').map(coinFrom);
 
 /**
- * The known coins and the user's, each written as its ticker and then its names: `WIF,dogwifhat`. Nothing is known about
- * such a ticker, so it is taken to have other meanings.
+ * The known coins and the user's, each written as its ticker and then its names: `WIF,dogwifhat`. A new ticker
+ * is taken to have other meanings.
  */
 export function coinsWith(added: readonly string[] = []): readonly Coin[] {
   const coins = added.map((row) => {
@@ -82,7 +82,9 @@ export function coinsWith(added: readonly string[] = []): readonly Coin[] {
         `${quote(row)} is not a coin. Give a ticker and then any names, as in --add-coin WIF,dogwifhat.`,
       );
     }
-    return coinFrom(row.replace(/^\s*\$?(\w+)\??/, '$1?'));
+    const coin = coinFrom(row.replace(/^\s*\$?(\w+)\??/, '$1?'));
+    const known = COINS.find(({ ticker }) => ticker === coin.ticker);
+    return known ? { ...coin, spellings: [known.spellings[0], ...coin.spellings.slice(1)] } : coin;
   });
   return [...COINS, ...coins];
 }

@@ -10,7 +10,13 @@ const SEGMENT_LABELS = new Map([
   ['1', 'positive'],
 ]);
 
-export function semEvalXml(xml: string): Entry[] {
+export function semEvalXml(xml: string, file: string): Entry[] {
+  // The parser forgives a file that was cut short.
+  if (!xml.trimEnd().endsWith('</sentences>')) {
+    throw new InputError(
+      `${file} does not end in </sentences>, so it is not a whole SemEval-2014 file. Download it again.`,
+    );
+  }
   const { getElementsByTagName: all, textContent } = DomUtils;
   return all('sentence', parseDocument(xml, { xmlMode: true })).flatMap((sentence) =>
     all('aspectTerm', sentence).map(({ attribs }) => ({

@@ -72,17 +72,15 @@ function withoutPunctuation(token: string): string {
   return end - start > 2 ? token.slice(start, end) : token;
 }
 
-/** An idiom at or just before the word sets its valence, and a hedge lowers it. */
+/** The nearest idiom at or just before the word sets its valence, and a hedge lowers it. */
 function inPhrase(words: readonly Word[], at: number, valence: number): number {
   if (at < 3 || words[at - 3].valence !== undefined) return valence;
   const startsAt = (start: number, parts: readonly string[]): boolean =>
-    parts.every((part, i) => words[start + i]?.text === part);
-  const endsWithin = (places: number, parts: readonly string[]): boolean =>
-    startsAt(at - places - parts.length + 1, parts) && places + parts.length <= 4;
-  const idiom =
-    IDIOMS.find(({ parts }) => startsAt(at, parts)) ??
-    IDIOMS.find(({ parts }) => endsWithin(0, parts) || endsWithin(1, parts) || endsWithin(2, parts));
-  const hedged = HEDGES.some((parts) => endsWithin(1, parts) || endsWithin(2, parts));
+    start >= at - 3 && parts.every((part, i) => words[start + i]?.text === part);
+  let idiom = IDIOMS.find(({ parts }) => startsAt(at, parts));
+  for (let end = at + 1; !idiom && end >= at - 1; end--)
+    idiom = IDIOMS.find(({ parts }) => startsAt(end - parts.length, parts));
+  const hedged = HEDGES.some((parts) => startsAt(at - 2, parts) || startsAt(at - 3, parts));
   return (idiom?.valence ?? valence) - (hedged ? DEGREE : 0);
 }
 

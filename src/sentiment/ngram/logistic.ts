@@ -1,7 +1,7 @@
 import { range } from '../../core/arrays.ts';
 import { LOSSES } from '../../stats/loss.ts';
 import type { Random } from '../../stats/random.ts';
-import type { SparseRows } from '../text/vocabulary.ts';
+import type { SparseRows } from '../text/bags.ts';
 
 const MAX_PASSES = 200;
 const NEWTON_STEPS = 20;
@@ -35,10 +35,12 @@ export function fitLogistic(
   const order = range(0, signs.length);
   const stiffness = 2 * c;
   for (let pass = 0, worst = Infinity; pass < MAX_PASSES && worst > tolerance; pass++) {
-    worst = pass === 0 ? Infinity : 0;
+    worst = 0;
     for (const row of random.shuffle(order)) {
       const margin = signs[row] * marginOf(rows, row, weights);
-      worst = Math.max(worst, Math.abs(margin + logOdds[row]));
+      const gap = pass === 0 ? Infinity : Math.abs(margin + logOdds[row]);
+      worst = Math.max(worst, gap);
+      if (gap < tolerance / 2) continue;
       logOdds[row] = rootOf(stiffness, margin - stiffness * shares[row], logOdds[row], tolerance / 10);
       const share = sigmoid(logOdds[row]);
       const step = c * signs[row] * (share - shares[row]);

@@ -3,8 +3,9 @@ import { LOSSES } from '../../stats/loss.ts';
 import { sum } from '../../stats/moments.ts';
 import { Random } from '../../stats/random.ts';
 import { type Example, POLARITIES, type Polarity, type Query, type Sentiment, sentimentFrom } from '../scorer.ts';
-import { type TermOptions, termsOf } from '../text/terms.ts';
-import { documentCounts, type SparseRows, Vocabulary } from '../text/vocabulary.ts';
+import { bagsOf, documentCounts, type SparseRows } from '../text/bags.ts';
+import type { TermOptions } from '../text/terms.ts';
+import { Vocabulary } from '../text/vocabulary.ts';
 import { fitLogistic, marginOf } from './logistic.ts';
 
 /** What turns texts into rows. */
@@ -21,19 +22,17 @@ export interface Classifier {
   readonly weights: readonly Float64Array[];
 }
 
-function* documentsOf(queries: readonly Query[], options: TermOptions): Generator<string[]> {
-  for (const { text } of queries) yield termsOf(text, options);
-}
+const textsOf = (queries: readonly Query[]): string[] => queries.map(({ text }) => text);
 
 /** The rows are those of scikit-learn's `TfidfVectorizer(binary=True)`. */
 export function fitEncoding(train: readonly Query[], options: TermOptions, minCount: number): [Encoding, SparseRows] {
-  const { vocabulary, counts } = Vocabulary.fit(documentsOf(train, options), { minCount });
+  const { vocabulary, counts } = Vocabulary.fit(bagsOf(textsOf(train), options), { minCount });
   const rarity = Float64Array.from(documentCounts(counts), (count) => 1 + Math.log((1 + train.length) / (1 + count)));
   return [{ options, vocabulary, rarity }, weighted(counts, rarity)];
 }
 
 export function encode({ options, vocabulary, rarity }: Encoding, queries: readonly Query[]): SparseRows {
-  return weighted(vocabulary.counts(documentsOf(queries, options)), rarity);
+  return weighted(vocabulary.counts(bagsOf(textsOf(queries), options)), rarity);
 }
 
 /** Replaces counts by rarities, and scales each row to length 1. */

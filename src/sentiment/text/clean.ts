@@ -5,7 +5,7 @@ const HANDLE = /(?<![\w@])@\w+/g;
 
 /** The text as its reader saw it: exports keep HTML entities, and phones curl apostrophes. */
 export function unescaped(text: string): string {
-  return (text.includes('&') ? decodeHTMLStrict(text) : text).replaceAll('’', "'");
+  return /[&’]/.test(text) ? decodeHTMLStrict(text).replaceAll('’', "'") : text;
 }
 
 export function withoutLinks(text: string, instead = ' '): string {

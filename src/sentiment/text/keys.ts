@@ -11,14 +11,15 @@ export function textKey(text: string): string {
   return wording(text).replace(/[^\p{L}\p{N}]+/gu, '') || text.trim();
 }
 
-/** Equal also for texts that differ in numbers or a closing row of tags, as the posts from a bot's template do. */
+/** A word or tag, an emoji, or the sign of a number. */
+const MEANINGFUL = /[#$]?\p{L}{1,64}|\p{Extended_Pictographic}|[+-](?=\d)/gu;
+
+/**
+ * Equal for the posts that a bot makes from one template, which differ in numbers, links, handles or a closing row of
+ * hashtags. Cashtags, emoji and signs still count, because they can change what a post says.
+ */
 export function nearDuplicateKey(text: string): string {
-  const words = wording(text).match(/[#$]?[\p{L}\p{N}]+/gu) ?? [];
-  const end = words.findLastIndex((word) => /^\p{L}/u.test(word)) + 1 || words.length;
-  return (
-    words
-      .slice(0, end)
-      .join('')
-      .replace(/\P{L}+/gu, '') || text.trim()
-  );
+  const words = wording(text).match(MEANINGFUL) ?? [];
+  const end = words.findLastIndex((word) => word[0] !== '#') + 1 || words.length;
+  return words.slice(0, end).join('').replace(/[#$]/g, '') || text.trim();
 }

@@ -1,53 +1,94 @@
-// A text as the terms that a bag-of-words model counts.
-import { stemmer } from 'stemmer';
-import { list, tokensOf } from './tokens.ts';
+import { InputError } from '../../core/errors.ts';
+import { PairMap } from './pairs.ts';
+import { spellingsOf } from './tokens.ts';
+import { countedAs, type WordOptions } from './words.ts';
 
-/** English words that only hold a sentence together. Unlike the usual lists, it spares negations and directions. */
-export const STOP_WORDS: ReadonlySet<string> = new Set(
-  list(`a an the this that these those some any each such other own same
-    i me my we us our you your he him his she her it its they them their who whom whose which what
-    i'm i've i'll i'd we're we've you're you've he's she's it's they're that's there's
-    am is are was were be been being have has had having do does did doing will would shall should can could may might
-    and or if as so than then because while of at by for from in into on to with about through during
-    here there when where why how also just very too rt`),
-);
-
-export interface TermOptions {
+export interface TermOptions extends WordOptions {
   /** The longest run of words that is a term. Default 1. */
   readonly words?: number;
   /** The length of the pieces of words that are terms too, which catches misspellings. Default 0, for none. */
   readonly letters?: number;
-  /** Drops `STOP_WORDS`, punctuation, numbers, links and handles. */
-  readonly stop?: boolean;
-  /** Reduces words to their stems, by Porter's (1980) rules. */
-  readonly stem?: boolean;
 }
 
-const CONTENT = /^(?:\p{L}|[^\p{ASCII}…—–🔗]|[:;=<][^\s])/u;
+const MAX_TERMS = 10_000_000;
 
-/** In lower case, with repeats. Tags lose their `#` or `$`, and every handle is `@`. */
-export function termsOf(text: string, { words: run = 1, letters = 0, stop, stem }: TermOptions = {}): string[] {
-  let words = tokensOf(text).words.map((word) =>
-    word[0] === '@' ? '@' : word[0] === '#' || word[0] === '$' ? word.slice(1) : word,
-  );
-  if (stop) words = words.filter((word) => CONTENT.test(word) && !STOP_WORDS.has(word));
-  if (stem) words = words.map((word) => stemmer(word));
+/**
+ * Numbers terms as it meets them. A run of words is kept as two numbers, the run without its last word and that word,
+ * because joining and hashing the strings would take longer than all the rest of training.
+ */
+export class Terms {
+  readonly #options: TermOptions;
+  /** For a run, its head's number; for any other term, its name. */
+  readonly #heads: (number | string)[] = [];
+  readonly #tails: number[] = [];
+  readonly #named = new Map<string, number>();
+  readonly #runs = new PairMap();
+  /** Each spelling's word, or -1 if it does not count. */
+  readonly #words = new Map<string, number>();
+  readonly #pieces = new Map<number, readonly number[]>();
 
-  const terms = words.slice();
-  for (let start = 0; start < words.length; start++) {
-    let term = words[start];
-    for (let end = start + 1; end < start + run && end < words.length; end++) {
-      term = `${term} ${words[end]}`;
-      terms.push(term);
-    }
+  constructor(options: TermOptions) {
+    this.#options = options;
   }
-  if (letters > 0) {
-    for (const word of words) {
-      // The tilde keeps a piece apart from a word that is spelt the same.
-      const padded = `_${word}_`;
-      for (let start = 0; start + letters <= padded.length; start++)
-        terms.push(`~${padded.slice(start, start + letters)}`);
-    }
+
+  get size(): number {
+    return this.#heads.length;
   }
-  return terms;
+
+  /** The numbers of a text's terms, with repeats. */
+  in(text: string): number[] {
+    const { words: longest = 1, letters = 0 } = this.#options;
+    const terms: number[] = [];
+    /** The runs that end at the previous word, shortest first. */
+    const runs: number[] = [];
+    for (const spelling of spellingsOf(text)) {
+      const word = this.#words.get(spelling) ?? this.#wordOf(spelling);
+      if (word < 0) continue;
+      for (let i = Math.min(runs.length, longest - 1); i > 0; i--) {
+        runs[i] = this.#runs.settle(runs[i - 1], word, this.size);
+        if (runs[i] === this.size) this.#add(runs[i - 1], word);
+        terms.push(runs[i]);
+      }
+      runs[0] = word;
+      terms.push(word);
+      if (letters > 0) for (const piece of this.#pieces.get(word) ?? this.#piecesOf(word, letters)) terms.push(piece);
+    }
+    return terms;
+  }
+
+  /** `to the`; or `~_moo`, a piece at the start of a word. */
+  name(term: number): string {
+    const head = this.#heads[term];
+    return typeof head === 'string' ? head : `${this.name(head)} ${this.name(this.#tails[term])}`;
+  }
+
+  #wordOf(spelling: string): number {
+    const name = countedAs(spelling.toLowerCase(), this.#options);
+    const word = name === undefined ? -1 : this.#numberOf(name);
+    this.#words.set(spelling, word);
+    return word;
+  }
+
+  #piecesOf(word: number, letters: number): readonly number[] {
+    const padded = `_${this.name(word)}_`;
+    const pieces: number[] = [];
+    for (let end = letters; end <= padded.length; end++)
+      pieces.push(this.#numberOf(`~${padded.slice(end - letters, end)}`));
+    this.#pieces.set(word, pieces);
+    return pieces;
+  }
+
+  #numberOf(name: string): number {
+    const known = this.#named.get(name);
+    if (known !== undefined) return known;
+    this.#named.set(name, this.size);
+    return this.#add(name, -1);
+  }
+
+  #add(head: number | string, tail: number): number {
+    if (this.size === MAX_TERMS)
+      throw new InputError('The texts hold over 10 million terms, the limit. Use fewer texts.');
+    this.#tails.push(tail);
+    return this.#heads.push(head) - 1;
+  }
 }

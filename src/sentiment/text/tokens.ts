@@ -29,8 +29,12 @@ export interface Tokens {
 }
 
 /** Words, numbers, tags, handles, emoji and punctuation. A stretched letter is cut to two: "mooooon" is "moon". */
+export function spellingsOf(text: string): string[] {
+  return withoutLinks(unescaped(text), ` ${LINK} `).replace(STRETCHED, '$1$1').match(TOKEN) ?? [];
+}
+
 export function tokensOf(text: string): Tokens {
-  const spellings = withoutLinks(unescaped(text), ` ${LINK} `).replace(STRETCHED, '$1$1').match(TOKEN) ?? [];
+  const spellings = spellingsOf(text);
   return { spellings, words: spellings.map((spelling) => spelling.toLowerCase()) };
 }
 
