@@ -1,4 +1,4 @@
-// Prints the figures of quality in docs/sentiment.md. Usage: npm run build && node bench/text-quality.js
+// Prints the figures in docs/sentiment.md. Usage: npm run build && node bench/text-quality.js
 import { join } from 'node:path';
 import { table } from '../dist/cli/text.js';
 import { fixed, percent } from '../dist/core/format.js';
@@ -9,8 +9,10 @@ import { split } from '../dist/sentiment/labelled/split.js';
 import { cryptoScorer } from '../dist/sentiment/lexicon/crypto.js';
 import { vader } from '../dist/sentiment/lexicon/vader.js';
 import { classificationOf } from '../dist/sentiment/metrics.js';
+import { nearDuplicateKey } from '../dist/sentiment/text/keys.js';
+import { languageOf } from '../dist/sentiment/text/language.js';
 import { list, tokensOf } from '../dist/sentiment/text/tokens.js';
-import { scratch, TEXT } from './peer.js';
+import { scratch, seconds, TEXT } from './peer.js';
 import { examplesIn, tweetsAbout } from './text-data.js';
 import { MENTIONS } from './text-mentions.js';
 
@@ -69,4 +71,10 @@ async function regressions() {
   return table(rows, 'lrrr');
 }
 
-for (const part of [lexicons, coins, regressions]) console.log(`${await part()}\n`);
+async function pace() {
+  const tweets = await tweetsAbout('btc');
+  const rate = async (read) => fixed(tweets.length / (await seconds(() => tweets.forEach(read))), 0);
+  return `Tweets a second: ${await rate(cryptoScorer(COINS).scorePost)} scored by coin, ${await rate(languageOf)} for their language, ${await rate(nearDuplicateKey)} for their key.`;
+}
+
+for (const part of [pace, lexicons, coins, regressions]) console.log(`${await part()}\n`);

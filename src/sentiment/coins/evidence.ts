@@ -25,7 +25,7 @@ const SEPARATORS = new Set(list(', / & and or'));
 /** Phrases that hold a coin's spelling and never mean the coin. */
 export const OTHER_USES =
   phrasesIn(`air bnb|bnbs|#bnb, ripple effect|effects|through|across, ada lovelace|compliance|compliant,
-  amp ;|up, link in|below|here|above|to|:|🔗, referral|ref|affiliate|download|invite|registration link, dot com, ton of,
+  amp ;|up, link in|below|here|above|to|:|🔗, link is broken, referral|ref|affiliate|download|invite|registration link, dot com, ton of,
   stellar performance|year|gains|run|job, eth zurich|zürich, sol de|y, dash for|to|of|cam, door|mad dash,
   ltc home|homes|residents|facility|facilities`);
 

@@ -10,7 +10,7 @@ const SPELLINGS: Record<Meaning, readonly string[]> = {
   negative: ['negative', 'neg', 'bearish', 'bear', 'down', 'sell'],
   neutral: ['neutral', 'neu', 'hold'],
   positive: ['positive', 'pos', 'bullish', 'bull', 'up', 'buy'],
-  skip: ['skip', 'conflict', 'mixed', 'irrelevant', ''],
+  skip: ['skip', 'conflict', 'mixed', 'irrelevant', 'n/a', 'na', 'nan', 'null', ''],
 };
 const WORDS = new Map(
   Object.entries(SPELLINGS).flatMap(([meaning, words]) => words.map((word) => [word, meaning as Meaning])),

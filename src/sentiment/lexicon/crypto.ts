@@ -4,7 +4,7 @@ import type { Coin } from '../../data/coins.ts';
 import { CoinFinder } from '../coins/finder.ts';
 import type { Scorer } from '../scorer.ts';
 import { Post } from './post.ts';
-import { NEUTRAL, SLANG } from './slang.ts';
+import * as slang from './slang.ts';
 
 /** Raise it with any change to the rules. Changes to the slang and the coins show in the id by themselves. */
 const RULES_VERSION = 1;
@@ -13,7 +13,7 @@ export function cryptoScorer(coins: readonly Coin[]): Scorer {
   const finder = new CoinFinder(coins);
   return {
     name: 'crypto',
-    id: idOf({ RULES_VERSION, SLANG, NEUTRAL, coins }),
+    id: idOf({ RULES_VERSION, slang: { ...slang }, coins }),
     readsAspect: true,
     async score(queries) {
       // The queries about one post come together, and share the work.

@@ -1,6 +1,6 @@
 // The default scorer's lexicon: VADER's words and emoji, overlaid with those of markets.
 import { type Match, Phrases, phrasesIn } from '../text/phrases.ts';
-import { NEUTRAL, SLANG } from './slang.ts';
+import { DISBELIEF, NEUTRAL, SLANG } from './slang.ts';
 import { EMOJI_NAMES, VALENCES } from './valences.ts';
 import { knownWords, plainWord, type Word, wordOf } from './words.ts';
 
@@ -8,6 +8,9 @@ import { knownWords, plainWord, type Word, wordOf } from './words.ts';
 const EVERYDAY = 0.5;
 const SIGNED_PERCENT = /^[+-].*[1-9].*%$/;
 const [RISE, FALL] = [wordOf('+%', 2), wordOf('-%', -2)];
+
+/** Stands for any phrase of `DISBELIEF`. */
+export const DISBELIEVING = wordOf('disbelieving', undefined);
 
 const LEXICON = lexicon();
 
@@ -36,5 +39,6 @@ function lexicon(): Phrases<Word> {
   for (const [valence, patterns] of [...SLANG, [0, NEUTRAL] as const]) {
     for (const words of phrasesIn(patterns)) rate(words, valence);
   }
+  for (const words of phrasesIn(DISBELIEF)) phrases.set(words, DISBELIEVING);
   return phrases;
 }

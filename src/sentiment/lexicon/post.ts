@@ -3,14 +3,16 @@ import type { CoinFinder, Mention } from '../coins/finder.ts';
 import type { PostSentiment, Sentiment } from '../scorer.ts';
 import { type Tokens, tokensOf } from '../text/tokens.ts';
 import { BREAKS, clausesOf, totalOf, type Unit } from './clauses.ts';
-import { phraseAt } from './market-words.ts';
-import { emphasisOf, sentimentOf, shouting, valenceAt } from './rules.ts';
+import { DISBELIEVING, phraseAt } from './market-words.ts';
+import { emphasisOf, NEGATION, sentimentOf, shouting, valenceAt } from './rules.ts';
 import { totalsBySubject } from './subjects.ts';
-import { UNKNOWN, type Word } from './words.ts';
+import { UNKNOWN, type Word, wordOf } from './words.ts';
 
 /** Nearer to zero than this, a score is neutral. */
 const NEUTRAL_BAND = 0.2;
 const MAX_ASPECT_WORDS = 32;
+/** A position when it opens a clause and a coin follows, as in "long BTC". Elsewhere it is a length. */
+const LONG = wordOf('long', 2);
 
 export class Post implements PostSentiment {
   readonly text: string;
@@ -72,9 +74,11 @@ function unitsOf({ spellings, words: tokens }: Tokens, mentions: readonly Mentio
     at += phrase.length;
   }
   const passage = { words, isShouted: shouting(firstSpellings) };
-  for (let at = 0, clauseStart = 0; at < units.length; at++) {
-    if (words[at].valence) units[at].valence = valenceAt(passage, at, clauseStart);
-    else if (BREAKS.has(units[at].text)) clauseStart = at + 1;
+  for (let at = 0, clauseStart = 0, belief = 1; at < units.length; at++) {
+    if (at === clauseStart && units[at].text === 'long' && units[at + 1]?.subject) words[at] = LONG;
+    if (words[at].valence) units[at].valence = belief * valenceAt(passage, at, clauseStart);
+    else if (words[at] === DISBELIEVING) belief = NEGATION;
+    else if (BREAKS.has(units[at].text)) [clauseStart, belief] = [at + 1, 1];
   }
   return units;
 }

@@ -4,6 +4,7 @@
 const ARE = '|are|is|get|got|getting|gonna|r';
 const BEATEN = 'rekt|wrecked|liquidated|squeezed|trapped|fucked|screwed|crying|burned|destroyed|dead|done|wrong|scared';
 const WINNING = 'back|winning|charging|dominate*';
+const LEADING = 'in|take*|took|regain* control|charge|over';
 const UPWARD = 'up|higher|rise*|rose|jump*|surge*|soar*|widen*|grow*|increase*|climb*|mount*';
 const DOWNWARD = 'down|lower|fall*|fell|drop*|narrow*|ease*|shrink*|decline*|cool*';
 const BURDENS = 'loss|losses|inflation|debt|costs|fees|fears|unemployment|deficit';
@@ -24,7 +25,7 @@ export const SLANG: readonly (readonly [number, string])[] = [
     buy|buying|bought|longing|stacking|unstoppable|ripping|flying|10x|100x|1000x|altseason|overweight,
     break*|broke out|above|through, lift|blast|take|taking|took off, load* up, let's|lets go|goo, diamond hands,
     go|going|went|am|i'm|im|stay|staying long, higher low|lows, bottom is| in, bottomed, zoom*, you|u|these|stupid|dumb|fuck bears|shorts|🐻,
-    bulls ${ARE} ${WINNING}, can't|cant wait, leg up, send it, alt season,
+    bulls ${ARE} ${WINNING}, bulls ${ARE} ${LEADING}, can't|cant wait, leg up, send it, alt season,
     beat|beats|top|tops estimates|expectations|forecasts|consensus, ${BURDENS} ${DOWNWARD},
     upgraded to sell|hold|neutral|,
     🚀|🌕|🌙|🌝|📈|💎|🟢|💚|⬆|▲|↑|🔼|🆙|↗|🤑|💪`,
@@ -54,7 +55,8 @@ export const SLANG: readonly (readonly [number, string])[] = [
     junk|garbage|trash|dead|dying|underweight|nuke*|dive*|flush*|toast, sell|sold off, break*|broke down|below, leg down,
     bag holder|holders|holding, get out, lower high|highs, top is in, falling knife, paper hands, crypto winter,
     game over, profit booking|taking, under pressure, pyramid scheme, exit liquidity, margin call|calls, going under,
-    you|u|these|perma|delusional|stupid|dumb bulls, bears ${ARE} ${WINNING}, fake pump*|rally, no buyers|value,
+    you|u|these|perma|delusional|stupid|dumb bulls, bears ${ARE} ${WINNING},
+    bears ${ARE} ${LEADING}, fake pump*|rally, no buyers|value,
     downgraded to buy|hold|outperform, hopium|baggies|tulip|tulips|turd|cult|pumpers|suckers|delusional, ${BURDENS} ${UPWARD}, 📉|🔴|🔻|⬇|▼|↓|🔽|↘|💩`,
   ],
   [
@@ -74,3 +76,6 @@ export const NEUTRAL = `share|shares|shared|sharing|interest|credit|credits|secu
   bulls|bears|shorts|longs|worth|save|luck, good luck|morning|night, short|long term|run,
   sign*|set|sets|setting|wake|woke|shut|show*|end*|make|made|what's|whats|follow|coming|mess*|give|giving|gave up,
   calm|sit|write|scroll down, link|comment|comments below, up to, bear in|with, red bull, low cap, high school`;
+
+/** These negate the rest of their clause, which is further than "not" reaches. */
+export const DISBELIEF = "don't|dont think|expect, do not think|expect, i doubt, unlikely, no chance|sign|signs";
