@@ -114,6 +114,13 @@ test('an unfinished candle is left out until it has closed', async () => {
   expect((await read(text, {}, Date.UTC(2024, 2, 11))).times).toHaveLength(3);
 });
 
+test('an archive without a header may have a title and a separator at the end of each row', async () => {
+  const { columns } = await read(
+    'Exported,2024-02-01\n1704067200,2,4,1,3,5,6,\n1704153600,2,4,1,2,5,6,\n1704240000,2,4,1,1,5,6,\n',
+  );
+  expect(columns.get('close')).toEqual(floats(3, 2, 1));
+});
+
 test('the unit of Unix time may change within a file', async () => {
   const { times } = content(await read('open_time,close\n1735603200000,1\n1735689600000000,2\n'));
   expect(times).toEqual(['2024-12-31', '2025-01-01']);

@@ -213,6 +213,11 @@ describe('a long table', () => {
     expect([banded.columns.size, content(banded)['from 2 to 3 n']]).toEqual([4, [2, 12, 22]]);
   });
 
+  test('takes a label in any spelling', async () => {
+    const dataset = await lines('date,coin,x', '2024-01-01,BTC,1', '2024-01-01,ETH,2', '2024-01-02, btc.,3');
+    expect(content(dataset)).toMatchObject({ 'BTC x': [1, 3], 'ETH x': [2, NaN] });
+  });
+
   test('keeps series with release times of their own apart', async () => {
     const dataset = await lines('date,series,known_at,value', '2024-01-01,a,2024-01-05,1', '2024-01-01,b,2024-01-09,2');
     expect(content(dataset)).toMatchObject({ a: [1, NaN], b: [NaN, 2] });

@@ -21,7 +21,9 @@ interface Column {
   readonly isLabel: boolean;
   /** A word is held as its index in `texts`. */
   values: Float64Array;
-  readonly texts: Map<string, number>;
+  readonly texts: string[];
+  /** The index of each cell seen so far, and of its plain spelling. */
+  readonly ids: Map<string, number>;
   numbers: number;
   words: number;
   firstWord?: string;
@@ -61,7 +63,8 @@ export class Columns {
       position,
       isLabel: namesLabel(layout.names[position]),
       values: new Float64Array(0),
-      texts: new Map(),
+      texts: [],
+      ids: new Map(),
       numbers: 0,
       words: 0,
     }));
@@ -100,7 +103,7 @@ export class Columns {
       );
     }
     const isLabels = ({ words, numbers, texts }: Column): boolean =>
-      words > 0 && numbers === 0 && texts.size <= MAX_COLUMNS;
+      words > 0 && numbers === 0 && texts.length <= MAX_COLUMNS;
     const prose = all.filter((column) => column.words > 0 && !isLabels(column)).map(({ name }) => name);
     const empty = all.filter(({ words, numbers }) => words + numbers === 0).map(({ name }) => name);
     const broken = this.#brokenRows;
@@ -108,9 +111,9 @@ export class Columns {
       columns,
       words: all.filter(isLabels).map(({ name, texts, values }) => ({
         name,
-        texts: [...texts.keys()],
-        ids: new Int32Array(this.#length).map((_, row) => (Number.isNaN(values[row]) ? texts.size : values[row])),
-        count: texts.size + 1,
+        texts,
+        ids: new Int32Array(this.#length).map((_, row) => (Number.isNaN(values[row]) ? texts.length : values[row])),
+        count: texts.length + 1,
       })),
       findings: [
         ...noted(
@@ -134,7 +137,7 @@ export class Columns {
   }
 
   #read(column: Column, cell: Cell, row: number): number {
-    if (column.isLabel || (column.words > 0 && column.texts.has(cell as string))) {
+    if (column.isLabel || (column.words > 0 && column.ids.has(cell as string))) {
       return this.#word(column, String(cell), row);
     }
     const value =
@@ -153,11 +156,16 @@ export class Columns {
   }
 
   #word(column: Column, cell: string, row: number): number {
-    const { texts } = column;
+    const { texts, ids } = column;
     column.words++;
     column.firstWord ??= `row ${row}: ${quote(cell)}`;
-    if (texts.size <= MAX_COLUMNS && !texts.has(cell)) texts.set(detached(cell), texts.size);
-    return texts.get(cell) ?? NaN;
+    if (!ids.has(cell) && texts.length <= MAX_COLUMNS) {
+      const text = detached(cell).normalize('NFKC').trim();
+      const spelling = text.toLowerCase().replace(/\.$/, '');
+      const id = ids.get(spelling) ?? texts.push(text) - 1;
+      ids.set(spelling, id).set(detached(cell), id);
+    }
+    return ids.get(cell) ?? NaN;
   }
 
   /** Reads a cell while the file's decimal mark is unknown. */

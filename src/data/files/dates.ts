@@ -23,7 +23,7 @@ const TIME_OF_DAY =
 
 /** A date or time in any common spelling, or null. One without a zone is in UTC. */
 export function parseStamp(cell: string, order: DateOrder): Stamp | null {
-  const text = cell.trim().toLowerCase();
+  const text = cell.trim().toLowerCase().replace(/\s+/g, ' ');
   const stamp =
     /^-?[\d.]+(e\+?\d+)?$/.test(text) && !Number.isNaN(Number(text)) ? fromNumber(text) : fromText(text, order);
   return stamp && stamp.clock >= EARLIEST && stamp.clock < LATEST ? stamp : null;

@@ -18,7 +18,7 @@ import { isMissing, isNumber } from './numbers.ts';
 
 /** Where the table is in a file, and what its columns are. */
 export interface Layout {
-  /** The header's row, from 1; 0 if there is none. Whatever stands above it is a title. */
+  /** The header's row, from 1, or without one the row before the data. Whatever stands above it is a title. */
   readonly headerRow: number;
   readonly names: readonly string[];
   readonly time: number;
@@ -40,7 +40,7 @@ export const isBlank = (cells: readonly Cell[]): boolean => cells.every((cell) =
 /** Finds the table from a file's first rows. */
 export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const filled = rows.filter((cells) => !isBlank(cells));
-  const width = Math.max(0, ...filled.map((cells) => cells.length));
+  const width = Math.max(0, ...filled.map((cells) => cells.findLastIndex((cell) => cell.trim() !== '') + 1));
   checkWidth(file, width);
   // The later half is past any title, so it shows what a row of data looks like.
   const typical = filled.slice(filled.length >> 1);
@@ -54,7 +54,9 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const isData = (cells: Row): boolean => isStamp(cells[anchor] ?? '');
   const start = rows.indexOf(filled.find((cells, i) => isData(cells) && isData(filled[i + 1] ?? cells)) as Row);
   const above = rows.slice(0, start).filter((cells) => !isData(cells) && distinctCells(cells) > 0);
-  const header = above.length > 0 ? minBy(above.toReversed(), (cells) => -headerScore(cells)) : undefined;
+  const best = above.length > 0 ? minBy(above.toReversed(), (cells) => -headerScore(cells)) : undefined;
+  // An archive without a header may still have a title.
+  const header = best && (!HEADERLESS[width] || 2 * distinctCells(best) > width) ? best : undefined;
   const tickers = above.find((cells) => cells !== header && /^(ticker)?$/i.test(cells[0].trim()));
   const names = header ? namesOf(header, tickers) : HEADERLESS[width];
   if (!names) {
@@ -81,7 +83,7 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const knownAt = names.findIndex(namesKnownAt);
   const symbol = typical[0][names.findIndex(namesSymbol)] ?? onlyTicker(tickers);
   return {
-    headerRow: header ? rows.indexOf(header) + 1 : 0,
+    headerRow: header ? rows.indexOf(header) + 1 : start,
     names,
     time,
     clock: isWholeDay(typical[0][time] ?? '') && !isNumber(typical[0][time] ?? '') ? clock : undefined,

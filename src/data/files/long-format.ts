@@ -36,6 +36,12 @@ export function membersOf(
   if (numeric.length > 0 && numeric.length < columns.size) {
     keys = [...keys, ...keysAmong(numeric, keys.reduce(split, byRelease))];
   }
+  // One odd cell in a column that is otherwise constant makes no new series.
+  const apart = (by: readonly Labels[]): number => by.reduce(split, byTime).count;
+  for (const key of keys) {
+    const others = keys.filter((other) => other !== key);
+    if (others.length > 0 && apart(others) === apart(keys)) keys = others;
+  }
   if (keys.length === 0) return wide;
 
   const members = keys.reduce(split, all);
@@ -54,7 +60,7 @@ export function membersOf(
     ...members,
     keys: [...new Set([...inName, ...bounds].map(({ name }) => name))],
     nameOf(member, column) {
-      const parts = inName.map(({ texts, ids }) => texts[ids[newest[member]]]?.trim() ?? 'unnamed');
+      const parts = inName.map(({ texts, ids }) => texts[ids[newest[member]]] ?? 'unnamed');
       return [...parts, ...(namesValue(column) ? [] : [column])].join(' ');
     },
   };

@@ -45,9 +45,7 @@ export function widen(
     columns.delete(name);
   }
   if (new Map(wide).size < wide.length) {
-    throw new InputError(
-      `${file} has labels in ${members.keys.join(', ')} that differ only by spaces. Spell each one way.`,
-    );
+    throw new InputError(`${file} has labels in ${members.keys.join(', ')} that give two series one name. Rename one.`);
   }
   return { firsts, columns: new Map(wide.filter(([, values]) => members.count === 1 || !values.every(Number.isNaN))) };
 }
