@@ -12,6 +12,10 @@ export class Interrupted extends Error {
   }
 }
 
+export function stopIfAsked(signal?: AbortSignal): void {
+  if (signal?.aborted) throw new Interrupted();
+}
+
 /** Called between steps of long work, and throws `Interrupted` once the work should end. */
 export type Checkpoint = () => void;
 

@@ -25,3 +25,20 @@ export function adamStep(
   const weights = slopes.map((_, i) => sub(states[i], mul(div(sums[i], add(sqrt(squares[i]), epsilon)), stepSize)));
   return [...weights, ...sums, ...squares];
 }
+
+/** The same step in place, for weights too large to copy in and out of the runtime. Slopes count `gain` times. */
+export function adamUpdate(
+  [weights, sums, squares]: readonly Float32Array[],
+  slopes: Float32Array,
+  gain: number,
+  [stepSize, epsilon]: readonly [number, number],
+): void {
+  for (let i = 0; i < slopes.length; i++) {
+    const slope = gain * slopes[i];
+    const sum = BETA1 * sums[i] + slope;
+    const square = BETA2 * squares[i] + slope * slope;
+    sums[i] = sum;
+    squares[i] = square;
+    weights[i] -= (stepSize * sum) / (Math.sqrt(square) + epsilon);
+  }
+}

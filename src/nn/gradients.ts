@@ -1,8 +1,15 @@
 import { add, concat, matmul } from './ops.ts';
 import { constant, inOrder, type Tensor } from './tensor.ts';
 
-/** Reverse-mode differentiation: the graph that computes the gradient of the sum of `output` by each of `variables`. */
-export function gradients(output: Tensor, variables: readonly Tensor[]): Tensor[] {
+/**
+ * Reverse-mode differentiation: the graph that computes the gradient of the sum of `output` by each of `variables`.
+ * `seed` weighs the terms of that sum.
+ */
+export function gradients(
+  output: Tensor,
+  variables: readonly Tensor[],
+  seed: Tensor = constant(1, output.shape),
+): Tensor[] {
   const order = inOrder([output]);
   const varies = new Set(variables);
   for (const tensor of order) {
@@ -10,7 +17,7 @@ export function gradients(output: Tensor, variables: readonly Tensor[]): Tensor[
   }
 
   // What each use of a tensor adds to its gradient. A split has one entry for each of its parts instead.
-  const terms = new Map([[output, [constant(1, output.shape)]]]);
+  const terms = new Map([[output, [seed]]]);
   const termsOf = (tensor: Tensor): Tensor[] => terms.get(tensor) ?? (terms.set(tensor, []).get(tensor) as Tensor[]);
   for (const tensor of order.reverse()) {
     if (!terms.has(tensor) || variables.includes(tensor)) continue;
@@ -20,8 +27,9 @@ export function gradients(output: Tensor, variables: readonly Tensor[]): Tensor[
       continue;
     }
     if (!tensor.backward) throw new Error(`${tensor.op} has no derivative.`);
+    const { sources = tensor.inputs } = tensor;
     for (const [i, term] of tensor.backward(gradient).entries()) {
-      if (varies.has(tensor.inputs[i])) termsOf(tensor.inputs[i]).push(term);
+      if (varies.has(sources[i])) termsOf(sources[i]).push(term);
     }
   }
   return variables.map((variable) => gradientOf(variable, termsOf(variable)));

@@ -15,7 +15,7 @@ const SCHEMA = `
     repeated Attribute attributes = 5; optional string domain = 7;
   }
   message Attribute {
-    optional string name = 1; optional int64 int = 3; optional Graph graph = 6;
+    optional string name = 1; optional float float = 2; optional int64 int = 3; optional Graph graph = 6;
     repeated int64 ints = 8; optional int32 type = 20;
   }
   message Constant { repeated int64 shape = 1; optional int32 type = 2; optional string name = 8; optional bytes data = 9; }
@@ -28,13 +28,14 @@ const SCHEMA = `
 const Model = protobuf.parse(SCHEMA).root.lookupType('Model');
 
 const RUNTIME_DOMAIN = 'com.microsoft';
+const RUNTIME_OPS = new Set(['FusedMatMul', 'Gelu', 'MatMulIntegerToFloat']);
 const OPSETS = [
   { domain: '', version: 17 },
   { domain: RUNTIME_DOMAIN, version: 1 },
 ];
-const FLOAT32 = 1;
-const INT64 = 7;
-const ATTRIBUTE = { int: 2, graph: 5, ints: 7 };
+/** ONNX's numbers for the types of elements. */
+export const ELEMENTS = { Float32Array: 1, Uint8Array: 2, BigInt64Array: 7 };
+const ATTRIBUTE = { float: 1, int: 2, graph: 5, ints: 7 };
 
 export interface EncodedModel {
   readonly bytes: Uint8Array;
@@ -62,8 +63,8 @@ function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => st
     constants.push({
       name: nameOf(tensor),
       shape,
-      type: data instanceof Float32Array ? FLOAT32 : INT64,
-      data: new Uint8Array(data.buffer),
+      type: ELEMENTS[data[Symbol.toStringTag]],
+      data: new Uint8Array(data.buffer, data.byteOffset, data.byteLength),
     });
   };
   for (const tensor of inOrder(outputs)) {
@@ -81,14 +82,13 @@ function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => st
         nodes.push({ op: 'Slice', inputs: [tensor.inputs[0], ...bounds].map(nameOf), outputs: [`${name}.${part}`] });
       }
     } else if (op !== 'Input' && op !== 'Part') {
-      const settings = Object.entries(attributes).map(([key, setting]) =>
-        typeof setting === 'number'
-          ? { name: key, type: ATTRIBUTE.int, int: setting }
-          : { name: key, type: ATTRIBUTE.ints, ints: setting },
-      );
+      const settings = Object.entries(attributes).map(([key, setting]) => {
+        const kind = typeof setting !== 'number' ? 'ints' : Number.isInteger(setting) ? 'int' : 'float';
+        return { name: key, type: ATTRIBUTE[kind], [kind]: setting };
+      });
       nodes.push({
         op,
-        domain: op === 'FusedMatMul' ? RUNTIME_DOMAIN : '',
+        domain: RUNTIME_OPS.has(op) ? RUNTIME_DOMAIN : '',
         inputs: tensor.inputs.map(nameOf),
         outputs: parts?.map((_, part) => `${name}.${part}`) ?? [name],
         attributes: body
@@ -99,7 +99,12 @@ function graphMessage({ inputs, outputs }: Graph, nameOf: (tensor: Tensor) => st
   }
   const value = (tensor: Tensor): object => ({
     name: nameOf(tensor),
-    type: { tensor: { type: FLOAT32, shape: { axes: tensor.shape.map((length) => (length < 0 ? {} : { length })) } } },
+    type: {
+      tensor: {
+        type: ELEMENTS.Float32Array,
+        shape: { axes: tensor.shape.map((length) => (length < 0 ? {} : { length })) },
+      },
+    },
   });
   return { name: 'nopeek', nodes, constants, inputs: inputs.map(value), outputs: outputs.map(value) };
 }

@@ -28,11 +28,7 @@ export function scale(x: Tensor, factor: number): Tensor {
 
 export function relu(x: Tensor): Tensor {
   // 1 where the output is positive. The runtime vectorises a product and a clip, but not a sign.
-  const active = (y: Tensor): Tensor => ({
-    op: 'Clip',
-    shape: y.shape,
-    inputs: [scale(y, 1e30), constant(0), constant(1)],
-  });
+  const active = (y: Tensor): Tensor => apply('Clip', [scale(y, 1e30), constant(0), constant(1)]);
   return unary('Relu', x, (gradient, y) => mul(gradient, active(y)));
 }
 
@@ -74,24 +70,32 @@ const transposes = new WeakMap<Tensor, Tensor>();
 
 /** Swaps the last two axes. A weight that every step uses is transposed once. */
 export function transpose(x: Tensor): Tensor {
-  const swapped = (list: readonly number[]): number[] => [...list.slice(0, -2), ...list.slice(-2).reverse()];
-  const y = transposes.get(x) ?? {
-    op: 'Transpose',
-    shape: swapped(x.shape),
-    inputs: [x],
-    attributes: { perm: swapped([...x.shape.keys()]) },
-    backward: (gradient) => [transpose(gradient)],
-  };
+  const y = transposes.get(x) ?? swapAxes(x, x.shape.length - 2);
   transposes.set(x, y);
   return y;
 }
 
-/** One length may be -1, for whatever is left. */
+/** Swaps an axis with the next. */
+export function swapAxes(x: Tensor, axis: number): Tensor {
+  const swapped = (list: readonly number[]): number[] => list.toSpliced(axis, 2, list[axis + 1], list[axis]);
+  return {
+    op: 'Transpose',
+    shape: swapped(x.shape),
+    inputs: [x],
+    attributes: { perm: swapped([...x.shape.keys()]) },
+    backward: (gradient) => [swapAxes(gradient, axis)],
+  };
+}
+
+/** One length may be -1, for whatever is left. A varying length keeps its axis. */
 export function reshape(x: Tensor, lengths: Shape): Tensor {
   const shape = filled(lengths, sizeOf(x.shape));
   if (sizeOf(shape) !== sizeOf(x.shape) || !shape.every(Number.isInteger)) throw mismatch('reshape', x.shape, lengths);
   if (sameShape(shape, x.shape)) return x;
-  return { op: 'Reshape', shape, inputs: [x, integers(shape)], backward: (gradient) => [reshape(gradient, x.shape)] };
+  if (shape.some((length, axis) => length < 0 && length !== x.shape[axis])) throw mismatch('reshape', x.shape, lengths);
+  // To ONNX, 0 means the input's length.
+  const target = integers(shape.map((length) => Math.max(0, length)));
+  return { op: 'Reshape', shape, inputs: [x, target], backward: (gradient) => [reshape(gradient, x.shape)] };
 }
 
 export function slice(x: Tensor, axis: number, start: number, end: number): Tensor {
@@ -157,32 +161,42 @@ export function sum(x: Tensor, axes: readonly number[]): Tensor {
 
 /**
  * A loop inside the runtime, without a derivative. `step` gets the states and one slice of each sequence along its
- * first axis, may use no other tensor from outside, and returns the next states. Gives the last ones.
+ * first axis, and may use no other tensor from outside but constants. It returns the next states, then one slice of
+ * each sequence that it writes. Gives the last states, then those sequences.
  */
 export function scan(
   states: readonly Tensor[],
   sequences: readonly Tensor[],
   step: (states: Tensor[], slices: Tensor[]) => Tensor[],
+  direction: 'forward' | 'backward' = 'forward',
 ): Tensor[] {
   const [before, slices] = [
     states.map(({ shape }) => input(shape)),
     sequences.map(({ shape }) => input(shape.slice(1))),
   ];
+  const outputs = step(before, slices);
+  const written = outputs.slice(states.length).map(({ shape }) => [sequences[0].shape[0], ...shape]);
+  const reversed = { scan_input_directions: sequences.map(() => 1), scan_output_directions: written.map(() => 1) };
   return partsOf({
     op: 'Scan',
     shape: [],
     inputs: [...states, ...sequences],
-    attributes: { num_scan_inputs: sequences.length },
-    body: { inputs: [...before, ...slices], outputs: step(before, slices) },
-    parts: states.map(({ shape }) => shape),
+    attributes: { num_scan_inputs: sequences.length, ...(direction === 'backward' && reversed) },
+    body: { inputs: [...before, ...slices], outputs },
+    parts: [...states.map(({ shape }) => shape), ...written],
   });
 }
 
-function partsOf(whole: Tensor): Tensor[] {
+/** An operator without a derivative, whose result has the shape of its first input. */
+export function apply(op: string, inputs: readonly Tensor[], attributes?: Tensor['attributes']): Tensor {
+  return { op, shape: inputs[0].shape, inputs, attributes };
+}
+
+export function partsOf(whole: Tensor): Tensor[] {
   return (whole.parts ?? []).map((shape, part) => ({ op: 'Part', shape, inputs: [whole], part }));
 }
 
-function unary(
+export function unary(
   op: string,
   x: Tensor,
   derivative: (gradient: Tensor, y: Tensor) => Tensor,
@@ -196,7 +210,7 @@ function unary(
 function elementwise(op: string, a: Tensor, b: Tensor, derivatives: (gradient: Tensor) => Tensor[]): Tensor {
   const rank = Math.max(a.shape.length, b.shape.length);
   const aligned = [a, b].map(({ shape }) => [...Array<number>(rank - shape.length).fill(1), ...shape]);
-  const shape = aligned[0].map((length, axis) => Math.max(length, aligned[1][axis]));
+  const shape = aligned[0].map((length, axis) => (length === 1 ? aligned[1][axis] : length));
   const spread = aligned.map((lengths) => [...shape.keys()].filter((axis) => lengths[axis] !== shape[axis]));
   if (spread.some((axes, side) => axes.some((axis) => aligned[side][axis] !== 1))) throw mismatch(op, a.shape, b.shape);
   return {

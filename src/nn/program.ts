@@ -2,12 +2,12 @@ import { InputError, messageOf } from '../core/errors.ts';
 import { currentEngine, type Device, loadRuntime } from './engine.ts';
 import { encodeModel } from './onnx.ts';
 import { add } from './ops.ts';
-import { filled, input, type Tensor } from './tensor.ts';
+import { filled, input, type Lengths, resolved, type Tensor } from './tensor.ts';
 
 /** A graph loaded into the runtime. */
 export interface Program {
   /** Values go in and come out in the order given to `compile`. */
-  run(inputs: readonly Float32Array[]): Promise<Float32Array[]>;
+  run(inputs: readonly Float32Array[], lengths?: Lengths): Promise<Float32Array[]>;
   release(): Promise<void>;
 }
 
@@ -40,23 +40,23 @@ export async function useDevice(wanted: Device): Promise<void> {
   }
 }
 
-export async function compile(inputs: readonly Tensor[], outputs: readonly Tensor[]): Promise<Program> {
+/** One thread suits small networks: the search spreads whole trials over the cores. */
+export async function compile(inputs: readonly Tensor[], outputs: readonly Tensor[], threads = 1): Promise<Program> {
   const runtime = loadRuntime(currentEngine());
   const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs }, MOST_PARTS[device]);
   const session = await runtime.InferenceSession.create(bytes, {
     executionProviders: [device],
-    // One thread each: the search spreads whole trials over the cores, and sums keep one order.
-    intraOpNumThreads: 1,
+    intraOpNumThreads: threads,
     interOpNumThreads: 1,
     // The runtime finds nothing to improve in our graphs, and looking takes longer than loading.
     graphOptimizationLevel: 'disabled',
     logSeverityLevel: 3,
   });
   return {
-    async run(values) {
+    async run(values, lengths = {}) {
       const feeds = values.map((data, i) => [
         inputNames[i],
-        new runtime.Tensor('float32', data, filled(inputs[i].shape, data.length)),
+        new runtime.Tensor('float32', data, filled(resolved(inputs[i].shape, lengths), data.length)),
       ]);
       const results = await session.run(Object.fromEntries(feeds));
       return outputNames.map((name) => results[name].data as Float32Array);

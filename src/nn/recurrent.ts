@@ -37,13 +37,19 @@ export function gru(scope: Scope, x: Tensor, units: number, direction: 'forward'
   const recurrent = affine(scope, units, 3 * units, 1 / Math.sqrt(units));
   let hidden = constant(0, [scope.models, units, scope.batch]);
   const states = inOrder(steps).map((step) => {
-    const [[gatesIn, candidateIn], [gatesBack, candidateBack]] = [step, recurrent(hidden)].map((part) =>
-      split(part, 1, [2 * units, units]),
-    );
-    const [reset, update] = split(sigmoid(add(gatesIn, gatesBack)), 1, [units, units]);
-    const candidate = tanh(add(candidateIn, mul(reset, candidateBack)));
-    hidden = add(candidate, mul(update, sub(hidden, candidate)));
+    hidden = gruCell(step, recurrent(hidden), hidden);
     return hidden;
   });
   return inOrder(states);
+}
+
+/** The next state, from the input's and the state's parts of the gates. Units lie along the second axis. */
+export function gruCell(fromInput: Tensor, fromState: Tensor, hidden: Tensor): Tensor {
+  const units = hidden.shape[1];
+  const [[gatesIn, candidateIn], [gatesBack, candidateBack]] = [fromInput, fromState].map((part) =>
+    split(part, 1, [2 * units, units]),
+  );
+  const [reset, update] = split(sigmoid(add(gatesIn, gatesBack)), 1, [units, units]);
+  const candidate = tanh(add(candidateIn, mul(reset, candidateBack)));
+  return add(candidate, mul(update, sub(hidden, candidate)));
 }

@@ -1,7 +1,11 @@
-// A network is a graph of float32 tensors with fixed shapes. Nothing is computed here: each tensor records the ONNX
-// operator that yields it, and how a gradient flows back through it.
+// A network is a graph of float32 tensors. Nothing is computed here: each tensor records the ONNX operator that
+// yields it, and how a gradient flows back through it.
 
+/** A length below -1 is a name for one that varies from run to run. */
 export type Shape = readonly number[];
+
+/** What each varying length is in one run. */
+export type Lengths = Readonly<Record<number, number>>;
 
 export interface Tensor {
   /** An ONNX operator, `Input` or `Constant` for a leaf, or `Part` for one of an operator's several outputs. */
@@ -10,7 +14,7 @@ export interface Tensor {
   readonly inputs: readonly Tensor[];
   readonly attributes?: Readonly<Record<string, number | readonly number[]>>;
   /** The values of a constant. */
-  readonly data?: Float32Array | BigInt64Array;
+  readonly data?: Float32Array | BigInt64Array | Uint8Array;
   /** Which output of its one input this is, where that input is an operator with several. */
   readonly part?: number;
   /** The shapes of such an operator's outputs. */
@@ -19,6 +23,8 @@ export interface Tensor {
   readonly body?: Graph;
   /** The gradient of each input, given this tensor's own. Absent where none flows. */
   readonly backward?: (gradient: Tensor) => readonly Tensor[];
+  /** The tensors that those gradients belong to, where they lie further back than the inputs. */
+  readonly sources?: readonly Tensor[];
 }
 
 export interface Graph {
@@ -35,6 +41,10 @@ export function filled(shape: Shape, size: number): Shape {
   return shape.map((length) => (length === -1 ? size / -sizeOf(shape) : length));
 }
 
+export function resolved(shape: Shape, lengths: Lengths): Shape {
+  return shape.map((length) => lengths[length] ?? length);
+}
+
 export function sameShape(a: Shape, b: Shape): boolean {
   return a.length === b.length && a.every((length, axis) => length === b[axis]);
 }
@@ -45,12 +55,16 @@ export function input(shape: Shape): Tensor {
 }
 
 export function constant(value: number, shape: Shape = []): Tensor {
-  return { op: 'Constant', shape, inputs: [], data: new Float32Array(sizeOf(shape)).fill(value) };
+  return literal(new Float32Array(sizeOf(shape)).fill(value), shape);
+}
+
+export function literal(data: NonNullable<Tensor['data']>, shape: Shape): Tensor {
+  return { op: 'Constant', shape, inputs: [], data };
 }
 
 /** Axes, bounds and shapes, which ONNX operators take as int64 inputs. */
 export function integers(values: readonly number[]): Tensor {
-  return { op: 'Constant', shape: [values.length], inputs: [], data: BigInt64Array.from(values, BigInt) };
+  return literal(BigInt64Array.from(values, BigInt), [values.length]);
 }
 
 /** All that the outputs depend on, each tensor after its inputs. */

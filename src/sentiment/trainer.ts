@@ -11,6 +11,8 @@ export interface TrainingJob {
   /** Every combination of settings to try, the last setting varying fastest. */
   readonly grid: readonly Params[];
   readonly seed: number;
+  /** The pretrained model to start from, for a trainer that has one: a folder, or a name on the Hub. */
+  readonly encoder?: string;
   /** Where the model's files go. The same job gets the same folder again, with what an interrupted run left there. */
   readonly folder: string;
 }

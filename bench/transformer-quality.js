@@ -1,0 +1,49 @@
+// Trains HDBA on a public set and prints its scores as one line of JSON. The test examples are scored only with --test.
+// Usage: node bench/transformer-quality.js DATA SET [--encoder NAME] [--seed N] [--out DIR] [--test] [SETTING=VALUE…]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parseArgs } from 'node:util';
+import { ProgressBar } from '../dist/cli/progress.js';
+import { mapValues } from '../dist/core/arrays.js';
+import { readLabelled } from '../dist/sentiment/labelled/read.js';
+import { split } from '../dist/sentiment/labelled/split.js';
+import { classificationOf } from '../dist/sentiment/metrics.js';
+import { hdbaTrainer } from '../dist/sentiment/transformer/trainer.js';
+
+/** A set without a test file gives up 15% of its texts. */
+const SETS = {
+  laptop: ['semeval2014/Laptops_Train.xml.seg', 'semeval2014/Laptops_Test_Gold.xml.seg'],
+  sentfin: ['labelled/sentfin.csv'],
+  stocktwits: ['labelled/stocktwits-crypto.csv.gz'],
+};
+
+const text = { type: 'string' };
+const { values: flags, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { encoder: text, seed: text, threads: text, out: text, test: { type: 'boolean' } },
+});
+const [data, set, ...changes] = positionals;
+const params = mapValues(hdbaTrainer.space, ({ choices }) => choices[0]);
+for (const [name, value] of changes.map((change) => change.split('=')))
+  params[name] = Number.isNaN(+value) ? value : +value;
+
+const [examples, published] = await Promise.all(
+  SETS[set].map(async (file) => (await readLabelled(join(data, file))).examples),
+);
+const { kept, held: test } = published ? { kept: examples, held: published } : split(examples, 0.15, 'test');
+const seed = Number(flags.seed ?? 1);
+const { kept: train, held: validation } = split(kept, 0.1, seed);
+
+const bar = new ProgressBar(process.stderr);
+const controls = { threads: flags.threads && Number(flags.threads), onProgress: (progress) => bar.update(progress) };
+const folder = flags.out ?? mkdtempSync(join(tmpdir(), 'nopeek-hdba-'));
+await hdbaTrainer.train({ train, validation, grid: [params], seed, encoder: flags.encoder, folder }, controls);
+const model = await hdbaTrainer.load(folder);
+const scoresOn = async (part) => ({ n: part.length, ...classificationOf(part, await model.score(part, controls)) });
+const scores = { validation: await scoresOn(validation), test: flags.test && (await scoresOn(test)) };
+if (!flags.out) rmSync(folder, { recursive: true });
+bar.clear();
+console.log(
+  JSON.stringify({ set, encoder: flags.encoder, seed, params, ...scores, cpuSeconds: process.cpuUsage().user / 1e6 }),
+);

@@ -1,0 +1,48 @@
+import { groupBy } from '../../core/arrays.ts';
+import { compile } from '../program.ts';
+import { Batch, type Sequence } from './batch.ts';
+import type { Precision } from './builder.ts';
+import { describe, type Transformer } from './encoder.ts';
+
+/** Enough to keep the products efficient, and few enough that activations stay in the processor's cache. */
+const BATCH_TOKENS = 512;
+
+export interface Predictor {
+  /** Each sequence's outputs. `onBatch` hears how many are done, and may throw to stop. */
+  predict(sequences: readonly Sequence[], onBatch?: (done: number) => void): Promise<Float32Array[]>;
+  release(): Promise<void>;
+}
+
+export async function loadPredictor(
+  transformer: Transformer,
+  precision: Precision,
+  threads: number,
+): Promise<Predictor> {
+  const { builder, outputs } = describe(transformer, precision);
+  const program = await compile(builder.inputs, [outputs], threads);
+  const width = outputs.shape[1];
+  return {
+    async predict(sequences, onBatch) {
+      const results = Array<Float32Array>(sequences.length);
+      let done = 0;
+      for (const members of batchesOf(sequences)) {
+        const batch = new Batch(members.map((i) => sequences[i]));
+        const [values] = await program.run(builder.valuesFor(batch), batch.lengths);
+        for (const [row, i] of members.entries()) results[i] = values.subarray(row * width, (row + 1) * width);
+        done += members.length;
+        onBatch?.(done);
+      }
+      return results;
+    },
+    release: program.release,
+  };
+}
+
+/** Only sequences of one length share a batch. Without padding, each is computed to the last bit as it is alone. */
+function* batchesOf(sequences: readonly Sequence[]): Generator<number[]> {
+  for (const group of groupBy(sequences.keys(), (i) => String(sequences[i].ids.length))) {
+    const batches = Math.ceil((group.length * sequences[group[0]].ids.length) / BATCH_TOKENS);
+    const size = Math.ceil(group.length / batches);
+    for (let first = 0; first < group.length; first += size) yield group.slice(first, first + size);
+  }
+}

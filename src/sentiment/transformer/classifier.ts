@@ -1,0 +1,47 @@
+// Someone's finished sentiment classifier, as a scorer. It gets each text as it is, as it would in `transformers`.
+import type { Controls } from '../../core/controls.ts';
+import { InputError } from '../../core/errors.ts';
+import { idOf } from '../../core/hash.ts';
+import type { Precision } from '../../nn/transformer/builder.ts';
+import { classifierHead } from '../../nn/transformer/encoder.ts';
+import { FAMILIES } from '../../nn/transformer/families.ts';
+import { labelOf, meaningsOf } from '../labelled/labels.ts';
+import type { Scorer } from '../scorer.ts';
+import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
+import { type Classifier, scoring } from './scoring.ts';
+
+export interface ClassifierOptions extends Controls {
+  readonly precision?: Precision;
+  /** What the outputs mean, where the config only numbers them. Written as for a labelled file. */
+  readonly outputs?: string;
+}
+
+export async function openClassifier(name: string, options: ClassifierOptions = {}): Promise<Scorer> {
+  const { precision = 'int8', outputs } = options;
+  const checkpoint = await openCheckpoint(name, options);
+  const classifier = classifierOf(checkpoint, outputs);
+  const { score } = scoring(classifier, precision);
+  return { name, id: idOf([checkpoint.id, classifier.meanings, precision]), readsAspect: false, score };
+}
+
+export function classifierOf(
+  { name, architecture, labels, tensors, weights, tokenise }: Checkpoint,
+  outputs?: string,
+): Classifier {
+  if (!tensors.has(`${FAMILIES[architecture.family].classifier.output}.weight`)) {
+    throw new InputError(
+      `${name} is an encoder without a classifier. Fine-tune it: nopeek sentiment train --model hdba --encoder ${name}`,
+    );
+  }
+  if (labels.length < 2)
+    throw new InputError(`${name} has one output, so it is no classifier. Choose another checkpoint.`);
+  const keys = labels.map((label, i) => (outputs ? String(i) : labelOf(label.replace(/^LABEL_/, ''))));
+  const meanings = meaningsOf(keys, name, outputs);
+  return {
+    architecture,
+    weights,
+    head: classifierHead(architecture, labels.length),
+    meanings: keys.map((key) => meanings.get(key) ?? 'skip'),
+    sequenceOf: ({ text }) => tokenise({ text }, Infinity),
+  };
+}
