@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
+export const TEXT = here('../../shared/data/text');
 export const scratch = mkdtempSync(join(tmpdir(), 'nopeek-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 
@@ -22,6 +23,12 @@ function python() {
   return interpreter;
 }
 
+export async function seconds(action) {
+  const start = performance.now();
+  await action();
+  return (performance.now() - start) / 1000;
+}
+
 let arrays = 0;
 
 /** A typed array on disk, for NumPy. */
@@ -31,9 +38,9 @@ export function shared(values, ...shape) {
   return { file, type: `f${values.BYTES_PER_ELEMENT}`, shape: [-1, ...shape] };
 }
 
-export function peerSeconds(peer, work) {
+export function peerSeconds(peer, work, script = 'timing.py') {
   const file = join(scratch, 'work.json');
   writeFileSync(file, JSON.stringify(work));
-  const output = execFileSync(python(), [here('peers/timing.py'), peer, file], { encoding: 'utf8', stdio: 'pipe' });
+  const output = execFileSync(python(), [here(`peers/${script}`), peer, file], { encoding: 'utf8', stdio: 'pipe' });
   return Number(output.trim().split('\n').at(-1));
 }

@@ -8,13 +8,8 @@ import { marketCsv, run, simulateMarket } from '../dist/index.js';
 import { boost, LIGHTGBM_DEFAULTS } from '../dist/models/boosting.js';
 import { Random } from '../dist/stats/random.js';
 import { againstKeras, againstPyTorch } from './fits.js';
-import { peerSeconds, scratch, shared } from './peer.js';
-
-async function seconds(action) {
-  const start = performance.now();
-  await action();
-  return (performance.now() - start) / 1000;
-}
+import { peerSeconds, scratch, seconds, shared } from './peer.js';
+import { TRANSFORMERS } from './transformer.js';
 
 async function warmMedian(action, repeats) {
   await action();
@@ -101,6 +96,7 @@ const OTHERS = [
   ['Booster, 50,000 × 100', 'LightGBM', 0.5, () => booster(50_000, 1)],
   ['1,000 backtests of 3,000 bars', 'vectorbt', 2, backtests],
   ['2 threads against 1', '1 thread', 1.8, threads],
+  ...TRANSFORMERS,
 ];
 
 const words = process.argv.slice(2).filter((word) => word !== '--json');

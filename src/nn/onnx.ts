@@ -34,7 +34,7 @@ const OPSETS = [
   { domain: RUNTIME_DOMAIN, version: 1 },
 ];
 /** ONNX's numbers for the types of elements. */
-export const ELEMENTS = { Float32Array: 1, Uint8Array: 2, BigInt64Array: 7 };
+export const ELEMENTS = { Float32Array: 1, Uint8Array: 2, Int8Array: 3, BigInt64Array: 7 };
 const ATTRIBUTE = { float: 1, int: 2, graph: 5, ints: 7 };
 
 export interface EncodedModel {

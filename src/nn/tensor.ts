@@ -14,7 +14,7 @@ export interface Tensor {
   readonly inputs: readonly Tensor[];
   readonly attributes?: Readonly<Record<string, number | readonly number[]>>;
   /** The values of a constant. */
-  readonly data?: Float32Array | BigInt64Array | Uint8Array;
+  readonly data?: Float32Array | BigInt64Array | Uint8Array | Int8Array;
   /** Which output of its one input this is, where that input is an operator with several. */
   readonly part?: number;
   /** The shapes of such an operator's outputs. */

@@ -4,8 +4,9 @@ import { add, apply, div, mul } from '../ops.ts';
 import { constant, literal, type Tensor } from '../tensor.ts';
 
 const LEVELS = 127;
-// Unsigned on both sides, because processors without VNNI saturate on products with signed bytes.
 const ZERO = 128;
+// One bit is left unused: processors without VNNI add pairs of products in 16 bits, which would overflow.
+const WEIGHT_LEVELS = 63;
 
 const quantised = new WeakMap<Tensor, readonly [bytes: Tensor, peaks: Tensor]>();
 
@@ -23,7 +24,7 @@ export function int8Linear(x: Tensor, weights: Float32Array, bias: Tensor): Tens
   const product = {
     op: 'MatMulIntegerToFloat',
     shape: [x.shape[0], units],
-    inputs: [bytes, literal(columns, [width, units]), step, literal(steps, [units]), zero, zero],
+    inputs: [bytes, literal(columns, [width, units]), step, literal(steps, [units]), zero],
   };
   return add(mul(product, peaks), bias);
 }
@@ -33,16 +34,16 @@ function quantiseWeights(
   weights: Float32Array,
   units: number,
   width: number,
-): { columns: Uint8Array; steps: Float32Array } {
-  const columns = new Uint8Array(weights.length);
+): { columns: Int8Array; steps: Float32Array } {
+  const columns = new Int8Array(weights.length);
   const steps = new Float32Array(units);
   for (let unit = 0; unit < units; unit++) {
     const row = weights.subarray(unit * width, (unit + 1) * width);
     let peak = 1e-30;
     for (let i = 0; i < width; i++) peak = Math.max(peak, Math.abs(row[i]));
-    steps[unit] = peak / LEVELS;
-    const perStep = LEVELS / peak;
-    for (let i = 0; i < width; i++) columns[i * units + unit] = (row[i] * perStep + ZERO + 0.5) | 0;
+    steps[unit] = peak / WEIGHT_LEVELS;
+    const perStep = WEIGHT_LEVELS / peak;
+    for (let i = 0; i < width; i++) columns[i * units + unit] = Math.floor(row[i] * perStep + 0.5);
   }
   return { columns, steps };
 }

@@ -1,18 +1,19 @@
 // Someone's finished sentiment classifier, as a scorer. It gets each text as it is, as it would in `transformers`.
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
+import { some } from '../../core/format.ts';
 import { idOf } from '../../core/hash.ts';
 import type { Precision } from '../../nn/transformer/builder.ts';
 import { classifierHead } from '../../nn/transformer/encoder.ts';
 import { FAMILIES } from '../../nn/transformer/families.ts';
-import { labelOf, meaningsOf } from '../labelled/labels.ts';
+import { labelOf, type Meaning, meaningOfWord } from '../labelled/labels.ts';
 import type { Scorer } from '../scorer.ts';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
 import { type Classifier, scoring } from './scoring.ts';
 
 export interface ClassifierOptions extends Controls {
   readonly precision?: Precision;
-  /** What the outputs mean, where the config only numbers them. Written as for a labelled file. */
+  /** What the outputs mean, where the config only numbers them. In order, as in `negative,neutral,positive`. */
   readonly outputs?: string;
 }
 
@@ -33,15 +34,24 @@ export function classifierOf(
       `${name} is an encoder without a classifier. Fine-tune it: nopeek sentiment train --model hdba --encoder ${name}`,
     );
   }
-  if (labels.length < 2)
-    throw new InputError(`${name} has one output, so it is no classifier. Choose another checkpoint.`);
-  const keys = labels.map((label, i) => (outputs ? String(i) : labelOf(label.replace(/^LABEL_/, ''))));
-  const meanings = meaningsOf(keys, name, outputs);
   return {
     architecture,
     weights,
     head: classifierHead(architecture, labels.length),
-    meanings: keys.map((key) => meanings.get(key) ?? 'skip'),
+    meanings: meaningsOfOutputs(name, labels, outputs),
     sequenceOf: ({ text }) => tokenise({ text }, Infinity),
   };
+}
+
+/** Numbered outputs are not guessed at: a wrong guess would turn every score around. */
+function meaningsOfOutputs(name: string, labels: readonly string[], given?: string): Meaning[] {
+  if (labels.length < 2) throw new InputError(`${name} has one output, so it is no classifier. Choose another checkpoint.`);
+  const words = given?.split(',') ?? labels;
+  const meanings = words.flatMap((word) => meaningOfWord(labelOf(word)) ?? []);
+  const complete = words.length === labels.length && meanings.length === labels.length;
+  if (complete && meanings.includes('negative') && meanings.includes('positive')) return meanings;
+  throw new InputError(
+    `${name} has ${labels.length} outputs: ${some(labels)}. Say in order what each means, as in --outputs ` +
+      'negative,neutral,positive; "skip" leaves one out. Both negative and positive are needed.',
+  );
 }

@@ -1,10 +1,12 @@
 // HDBA (Jahanbin and Zare Chahooki, 2025): an encoder reads a text with its aspect, a GRU reads the encoder's states
 // each way, and self-attention reads the GRU's. Both are joined where the text names the aspect, and classified.
 import { concat } from '../../nn/ops.ts';
-import type { Tensor } from '../../nn/tensor.ts';
+import type { Stored } from '../../nn/safetensors.ts';
+import { sameShape, sizeOf, type Tensor } from '../../nn/tensor.ts';
 import type { Weights } from '../../nn/transformer/builder.ts';
 import type { Head } from '../../nn/transformer/encoder.ts';
 import { gru, meanOverFocus, selfAttention } from '../../nn/transformer/layers.ts';
+import { Random } from '../../stats/random.ts';
 import type { Polarity } from '../scorer.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { cleaned } from './clean.ts';
@@ -37,6 +39,23 @@ export function hdba({ architecture, tokenise }: Checkpoint, weights: Weights, d
         { text: cleaned(text), aspect: design.readsAspect && aspect ? cleaned(aspect) : undefined },
         design.tokens,
       ),
+  };
+}
+
+/**
+ * Weights to train, all collected in `tensors`. They are copies of the checkpoint's, so an HDBA model goes on from
+ * where it was. New layers start uniform, within one over the root of their inputs.
+ */
+export function startingWeights(encoder: Checkpoint, seed: number, tensors: Map<string, Stored>): Weights {
+  const start: Weights = (name, shape) => {
+    if (!isNew(name) || sameShape(shape, encoder.tensors.get(name)?.shape ?? [])) return encoder.weights(name, shape).slice();
+    const random = new Random(seed, name);
+    const bound = shape.length > 1 ? 1 / Math.sqrt(shape[1]) : 0;
+    return new Float32Array(sizeOf(shape)).map(() => (2 * random.uniform() - 1) * bound);
+  };
+  return (name, shape) => {
+    if (!tensors.has(name)) tensors.set(name, { shape, values: start(name, shape) });
+    return (tensors.get(name) as Stored).values;
   };
 }
 

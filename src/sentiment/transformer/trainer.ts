@@ -6,17 +6,15 @@ import type { Controls } from '../../core/controls.ts';
 import { idOf } from '../../core/hash.ts';
 import { oneOf, real, type Space, whole } from '../../core/space.ts';
 import type { Stored } from '../../nn/safetensors.ts';
-import { sizeOf } from '../../nn/tensor.ts';
-import type { Precision, Weights } from '../../nn/transformer/builder.ts';
-import { Random } from '../../stats/random.ts';
+import type { Precision } from '../../nn/transformer/builder.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import { classificationOf } from '../metrics.ts';
 import { readModelFile } from '../model-folder.ts';
 import { POLARITIES } from '../scorer.ts';
 import type { Trainer, Training, TrainingJob, Trial } from '../trainer.ts';
-import { type Checkpoint, openCheckpoint, saveCheckpoint } from './checkpoint.ts';
+import { openCheckpoint, saveCheckpoint } from './checkpoint.ts';
 import { fineTune, type Schedule } from './fine-tune.ts';
-import { type Design, HEADS, hdba, isNew } from './hdba.ts';
+import { type Design, HEADS, hdba, startingWeights } from './hdba.ts';
 import { scoring } from './scoring.ts';
 
 export const DEFAULT_ENCODER = 'distilbert/distilbert-base-uncased';
@@ -77,20 +75,5 @@ async function load(folder: string, precision: Precision = 'int8'): ReturnType<T
   return {
     readsAspect: design.readsAspect,
     score: scoring(hdba(checkpoint, checkpoint.weights, design), precision).score,
-  };
-}
-
-/** Copies of the encoder's weights, and new ones that start as a linear layer's do, all collected in `tensors`. */
-function startingWeights(encoder: Checkpoint, seed: number, tensors: Map<string, Stored>): Weights {
-  return (name, shape) => {
-    if (!tensors.has(name)) {
-      const random = new Random(seed, name);
-      const bound = shape.length > 1 ? 1 / Math.sqrt(shape[1]) : 0;
-      const values = isNew(name)
-        ? new Float32Array(sizeOf(shape)).map(() => (2 * random.uniform() - 1) * bound)
-        : encoder.weights(name, shape).slice();
-      tensors.set(name, { shape, values });
-    }
-    return (tensors.get(name) as Stored).values;
   };
 }
