@@ -14,6 +14,7 @@ import { hdbaTrainer } from '../dist/sentiment/transformer/trainer.js';
 /** A set without a test file gives up 15% of its texts. */
 const SETS = {
   laptop: ['semeval2014/Laptops_Train.xml.seg', 'semeval2014/Laptops_Test_Gold.xml.seg'],
+  restaurants: ['semeval2014/Restaurants_Train.xml.seg', 'semeval2014/Restaurants_Test_Gold.xml.seg'],
   sentfin: ['labelled/sentfin.csv'],
   stocktwits: ['labelled/stocktwits-crypto.csv.gz'],
 };

@@ -38,7 +38,11 @@ async function fineTuning(steps) {
   const encoder = await openCheckpoint(DEFAULT_ENCODER);
   const design = { head: 'attention', units: 128, dropout: 0.2, tokens: 128, readsAspect: true, classes: POLARITIES };
   const model = hdba(encoder, startingWeights(encoder, 1, new Map()), design);
-  const lessons = examples.map((each) => ({ sequence: model.sequenceOf(each), label: POLARITIES.indexOf(each.polarity), weight: 1 }));
+  const lessons = examples.map((each) => ({
+    sequence: model.sequenceOf(each),
+    label: POLARITIES.indexOf(each.polarity),
+    weight: 1,
+  }));
   const batches = Array.from({ length: 1 + steps }, (_, i) => lessons.slice(32 * i, 32 * (i + 1)));
   const tuner = await loadTuner(model, lessons, 1, threads);
   const learn = (i) => tuner.step(i + 1, batches[i], () => 5e-5);

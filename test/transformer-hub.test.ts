@@ -9,8 +9,8 @@ import { COMMIT, mockHub, tinyCheckpoint, tinyFiles } from './transformers.ts';
 
 const files = tinyFiles('bert');
 const WEIGHTS = sha256(files['model.safetensors']);
-let hub;
-let home;
+let hub: Awaited<ReturnType<typeof mockHub>>;
+let home: string;
 
 beforeEach(async () => {
   hub = await mockHub(files);
@@ -93,7 +93,11 @@ test('downloads no weights for a model that it cannot run', async () => {
 test.each([
   ['breaks off', InputError, (reply, bytes) => reply.write(bytes.subarray(0, 99), () => reply.destroy())],
   ['is corrupt', InputError, (reply, bytes) => reply.end(Buffer.from(bytes).reverse())],
-  ['is interrupted', Interrupted, (reply, bytes, stop) => reply.write(bytes.subarray(0, 99), () => setTimeout(stop, 50))],
+  [
+    'is interrupted',
+    Interrupted,
+    (reply, bytes, stop) => reply.write(bytes.subarray(0, 99), () => setTimeout(stop, 50)),
+  ],
 ])('a download that %s leaves nothing, and works when repeated', async (_, kind, send) => {
   const stopper = new AbortController();
   hub.send = (reply, bytes) => send(reply, bytes, () => stopper.abort());

@@ -13,7 +13,9 @@ import { folderWith, logitsOf, queries, reference, tinyCheckpoint, tinyFiles } f
 
 afterEach(() => vi.unstubAllEnvs());
 
-const posts = fc.array(fc.constantFrom('the', 'moon', 'fees', 'is', 'rekt', '🚀', '!'), { maxLength: 6 }).map((words) => ({ text: words.join(' ') }));
+const posts = fc
+  .array(fc.constantFrom('the', 'moon', 'fees', 'is', 'rekt', '🚀', '!'), { maxLength: 6 })
+  .map((words) => ({ text: words.join(' ') }));
 
 describe.each(Object.entries(reference.tiny))('%s', (family, { ids, logits }) => {
   const classifier = async (...options) => classifierOf(await openCheckpoint(tinyCheckpoint(family, ...options)));
@@ -33,7 +35,11 @@ describe.each(Object.entries(reference.tiny))('%s', (family, { ids, logits }) =>
   });
 
   test('reads weights under their old names, and without a prefix', async () => {
-    const rename = (name) => name.replace(`${family}.`, '').replace('LayerNorm.weight', 'LayerNorm.gamma').replace('LayerNorm.bias', 'LayerNorm.beta');
+    const rename = (name) =>
+      name
+        .replace(`${family}.`, '')
+        .replace('LayerNorm.weight', 'LayerNorm.gamma')
+        .replace('LayerNorm.bias', 'LayerNorm.beta');
     expect(await logitsOf(await classifier({}, rename), queries)).toBeNear(logits.flat(), 1e-5);
   });
 
@@ -52,7 +58,8 @@ describe('labels', () => {
   // By hand: the softmax of the reference's logits.
   const odds = reference.tiny.bert.logits[0].map(Math.exp);
   const [a, b, c] = odds.map((each) => each / (odds[0] + odds[1] + odds[2]));
-  const named = (names, outputs) => openClassifier(tinyCheckpoint('bert', { id2label: { ...names } }), { precision: 'float32', outputs });
+  const named = (names, outputs) =>
+    openClassifier(tinyCheckpoint('bert', { id2label: { ...names } }), { precision: 'float32', outputs });
 
   test.each([
     [['Bullish', 'Bearish', 'Neutral'], undefined, [b, c, a]],
@@ -70,12 +77,15 @@ describe('labels', () => {
     [['joy', 'anger', 'fear'], undefined, /joy.*--outputs/],
     [['up', 'down', 'neutral'], 'negative,positive', /--outputs/],
     [['up', 'down', 'neutral'], 'skip,skip,positive', /--outputs/],
-  ])('%j with --outputs %s is refused', (names, outputs, message) => expect(named(names, outputs)).rejects.toThrow(message));
+  ])('%j with --outputs %s is refused', (names, outputs, message) =>
+    expect(named(names, outputs)).rejects.toThrow(message),
+  );
 });
 
 describe('a scorer', () => {
   test('has an id that follows its content and precision, not its path', async () => {
-    const idOf = async (precision, ...options) => (await openClassifier(tinyCheckpoint('bert', ...options), { precision })).id;
+    const idOf = async (precision, ...options) =>
+      (await openClassifier(tinyCheckpoint('bert', ...options), { precision })).id;
     const swap = (name) => name.replace(/query|key/, (part) => (part === 'key' ? 'query' : 'key'));
     expect(await idOf('int8')).toBe(await idOf('int8'));
     expect(new Set([await idOf('int8'), await idOf('float32'), await idOf('int8', {}, swap)]).size).toBe(3);
@@ -108,7 +118,9 @@ describe('a checkpoint is refused', () => {
     ['with a layer missing', tinyFiles('bert', { num_hidden_layers: 3 }), /has no floating-point encoder\.layer\.2/],
     ['without a classifier', tinyFiles('bert', {}, (name) => !name.startsWith('classifier') && name), /--encoder/],
   ])('%s', async (_, files, message) => {
-    const error = await openClassifier(folderWith(files)).then(({ score }) => score(queries)).catch((thrown) => thrown);
+    const error = await openClassifier(folderWith(files))
+      .then(({ score }) => score(queries))
+      .catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InputError);
     expect(error.message).toMatch(message);
   });
@@ -133,10 +145,18 @@ describe('safetensors', () => {
 
   test('widens both 16-bit floats, and skips integers', async () => {
     const entry = (dtype, start) => ({ dtype, shape: [4], data_offsets: [start, start + 8] });
-    const header = Buffer.from(JSON.stringify({ half: entry('F16', 0), brain: entry('BF16', 8), ids: entry('I16', 16) }));
+    const header = Buffer.from(
+      JSON.stringify({ half: entry('F16', 0), brain: entry('BF16', 8), ids: entry('I16', 16) }),
+    );
     // By hand, from IEEE 754.
     const bits = Uint16Array.of(0x3c00, 0xc100, 0x0001, 0x7bff, 0x3f80, 0xc020, 0x3e00, 0, 1, 2, 3, 4);
-    const file = fileWith(Buffer.concat([new Uint8Array(BigUint64Array.of(BigInt(header.length)).buffer), header, new Uint8Array(bits.buffer)]));
+    const file = fileWith(
+      Buffer.concat([
+        new Uint8Array(BigUint64Array.of(BigInt(header.length)).buffer),
+        header,
+        new Uint8Array(bits.buffer),
+      ]),
+    );
     expect([...(await readSafetensors(file)).tensors].map(([name, { values }]) => [name, ...values])).toEqual([
       ['half', 1, -2.5, 2 ** -24, 65_504],
       ['brain', 1, -2.5, 0.125, 0],

@@ -72,10 +72,16 @@ export async function mockHub(files) {
     const content = ['main', 'refs%2Fpr%2F1', COMMIT].includes(revision) && hub.files[file];
     if (!content) return reply.writeHead(404).end();
     reply.setHeader('x-repo-commit', COMMIT);
-    if (file !== 'model.safetensors') return reply.writeHead(200, { etag: `W/"${sha256(content).slice(24)}"` }).end(content);
+    if (file !== 'model.safetensors')
+      return reply.writeHead(200, { etag: `W/"${sha256(content).slice(24)}"` }).end(content);
     return reply.writeHead(302, { location: `${cdn}/blob`, 'x-linked-etag': `"${sha256(content)}"` }).end();
   });
-  const unset = 'HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_TOKEN HUGGING_FACE_HUB_TOKEN HF_TOKEN_PATH HF_HUB_OFFLINE TRANSFORMERS_OFFLINE';
-  hub.env = { ...Object.fromEntries(unset.split(' ').map((name) => [name, ''])), HF_ENDPOINT: endpoint, HF_HOME: folder() };
+  const unset =
+    'HF_HUB_CACHE HUGGINGFACE_HUB_CACHE HF_TOKEN HUGGING_FACE_HUB_TOKEN HF_TOKEN_PATH HF_HUB_OFFLINE TRANSFORMERS_OFFLINE';
+  hub.env = {
+    ...Object.fromEntries(unset.split(' ').map((name) => [name, ''])),
+    HF_ENDPOINT: endpoint,
+    HF_HOME: folder(),
+  };
   return hub;
 }

@@ -41,6 +41,8 @@ export function labelOf(cell: string): string {
 
 export const isLabelWord = (cell: string): boolean => WORDS.has(labelOf(cell));
 
+export const meaningOfWord = (cell: string): Meaning | undefined => WORDS.get(labelOf(cell));
+
 /** The meaning of each of a file's distinct labels. `given` is the user's, as `--labels` takes it. */
 export function meaningsOf(labels: readonly string[], name: string, given = 'auto'): Map<string, Meaning> {
   const numbers = labels.filter((label) => !WORDS.has(label)).map(Number);

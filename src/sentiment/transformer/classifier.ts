@@ -6,7 +6,7 @@ import { idOf } from '../../core/hash.ts';
 import type { Precision } from '../../nn/transformer/builder.ts';
 import { classifierHead } from '../../nn/transformer/encoder.ts';
 import { FAMILIES } from '../../nn/transformer/families.ts';
-import { labelOf, type Meaning, meaningOfWord } from '../labelled/labels.ts';
+import { type Meaning, meaningOfWord } from '../labelled/labels.ts';
 import type { Scorer } from '../scorer.ts';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
 import { type Classifier, scoring } from './scoring.ts';
@@ -45,9 +45,10 @@ export function classifierOf(
 
 /** Numbered outputs are not guessed at: a wrong guess would turn every score around. */
 function meaningsOfOutputs(name: string, labels: readonly string[], given?: string): Meaning[] {
-  if (labels.length < 2) throw new InputError(`${name} has one output, so it is no classifier. Choose another checkpoint.`);
+  if (labels.length < 2)
+    throw new InputError(`${name} has one output, so it is no classifier. Choose another checkpoint.`);
   const words = given?.split(',') ?? labels;
-  const meanings = words.flatMap((word) => meaningOfWord(labelOf(word)) ?? []);
+  const meanings = words.flatMap((word) => meaningOfWord(word) ?? []);
   const complete = words.length === labels.length && meanings.length === labels.length;
   if (complete && meanings.includes('negative') && meanings.includes('positive')) return meanings;
   throw new InputError(

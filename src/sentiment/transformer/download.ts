@@ -14,6 +14,15 @@ export interface Download {
   readonly sha256?: string;
 }
 
+/** The address in an environment variable, such as a mirror's, or else the usual one. */
+export function addressIn(variable: string, usual: string): string {
+  const address = (process.env[variable] || usual).replace(/\/+$/, '');
+  if (/^https?:\/\/[^@]+$/.test(address) && URL.canParse(address)) return address;
+  throw new InputError(
+    `${variable} must be an address that starts with https:// or http://, without a password. Correct or unset it.`,
+  );
+}
+
 /** Retries what may pass. Any status comes back for the caller to explain. */
 export async function request({ url, name, headers }: Download, options: Options): Promise<Response> {
   try {

@@ -48,7 +48,8 @@ export function hdba({ architecture, tokenise }: Checkpoint, weights: Weights, d
  */
 export function startingWeights(encoder: Checkpoint, seed: number, tensors: Map<string, Stored>): Weights {
   const start: Weights = (name, shape) => {
-    if (!isNew(name) || sameShape(shape, encoder.tensors.get(name)?.shape ?? [])) return encoder.weights(name, shape).slice();
+    if (!isNew(name) || sameShape(shape, encoder.tensors.get(name)?.shape ?? []))
+      return encoder.weights(name, shape).slice();
     const random = new Random(seed, name);
     const bound = shape.length > 1 ? 1 / Math.sqrt(shape[1]) : 0;
     return new Float32Array(sizeOf(shape)).map(() => (2 * random.uniform() - 1) * bound);

@@ -6,7 +6,7 @@ import { dirname, join, relative } from 'node:path';
 import type { Controls } from '../../core/controls.ts';
 import { codeOf, InputError } from '../../core/errors.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
-import { type Download, download, request } from './download.ts';
+import { addressIn, type Download, download, request } from './download.ts';
 
 const WORD = String.raw`\w[\w.-]*`;
 /** `owner/name`, or `owner/name@revision`. No part starts with a dot, so none leads out of the cache. */
@@ -56,8 +56,9 @@ async function lookUp(
       `${name} is not in ${cacheFolder()}, and the Hub is set to offline. Unset HF_HUB_OFFLINE and TRANSFORMERS_OFFLINE, or name a folder.`,
     );
   }
+  const endpoint = addressIn('HF_ENDPOINT', 'https://huggingface.co');
   const source = {
-    url: new URL(`${endpoint()}/${repository}/resolve/${encodeURIComponent(revision)}/${file}`),
+    url: new URL(`${endpoint}/${repository}/resolve/${encodeURIComponent(revision)}/${file}`),
     name,
     headers: credentials(),
   };
@@ -97,14 +98,6 @@ async function pointAt(blob: string, file: string): Promise<void> {
   // Windows keeps symbolic links for administrators.
   const linking = process.platform === 'win32' ? link(blob, file) : symlink(relative(dirname(file), blob), file);
   await linking.catch((error) => (codeOf(error) === 'EEXIST' ? undefined : Promise.reject(error)));
-}
-
-function endpoint(): string {
-  const address = (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/+$/, '');
-  if (/^https?:\/\/[^@]+$/.test(address) && URL.canParse(address)) return address;
-  throw new InputError(
-    'HF_ENDPOINT must be an address that starts with https:// or http://, without a password. Correct or unset it.',
-  );
 }
 
 function credentials(): Record<string, string> {
