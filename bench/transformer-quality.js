@@ -1,4 +1,5 @@
-// Trains HDBA on a public set and prints its scores as one line of JSON. The test examples are scored only with --test.
+// Trains HDBA on a public set and prints its scores as one line of JSON. Settings are chosen without --test, which
+// scores a tenth of the training texts. With it, those teach too, and the test examples are scored.
 // Usage: node bench/transformer-quality.js DATA SET [--encoder NAME] [--seed N] [--out DIR] [--test] [SETTING=VALUE…]
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -34,15 +35,15 @@ const [examples, published] = await Promise.all(
 );
 const { kept, held: test } = published ? { kept: examples, held: published } : split(examples, 0.15, 'test');
 const seed = Number(flags.seed ?? 1);
-const { kept: train, held: validation } = split(kept, 0.1, seed);
+const { kept: train, held: judged } = flags.test ? { kept, held: test } : split(kept, 0.1, seed);
 
 const bar = new ProgressBar(process.stderr);
 const controls = { threads: flags.threads && Number(flags.threads), onProgress: (progress) => bar.update(progress) };
 const folder = flags.out ?? mkdtempSync(join(tmpdir(), 'nopeek-hdba-'));
-await hdbaTrainer.train({ train, validation, grid: [params], seed, encoder: flags.encoder, folder }, controls);
+await hdbaTrainer.train({ train, validation: [], grid: [params], seed, encoder: flags.encoder, folder }, controls);
 const model = await hdbaTrainer.load(folder);
-const scoresOn = async (part) => ({ n: part.length, ...classificationOf(part, await model.score(part, controls)) });
-const scores = { validation: await scoresOn(validation), test: flags.test && (await scoresOn(test)) };
+const judgement = { n: judged.length, ...classificationOf(judged, await model.score(judged, controls)) };
+const scores = { [flags.test ? 'test' : 'validation']: judgement };
 if (!flags.out) rmSync(folder, { recursive: true });
 bar.clear();
 console.log(

@@ -54,7 +54,7 @@ async function fineTuning(steps) {
   return { ours, peer: peer('fine-tuning', { model: DEFAULT_ENCODER, batches }) };
 }
 
-export const TRANSFORMERS = [
+export const TRANSFORMER_ROWS = [
   ['DistilBERT, 1,000 tweets', 'transformers', 4, () => scoring({ batches: [1, 32] })],
   ['DistilBERT, the peer sorted', 'transformers', 1, () => scoring({ batches: [32], sorted: true })],
   ['DistilBERT, the peer in int8', 'PyTorch int8', 1, () => scoring({ batches: [32], sorted: true, int8: true })],

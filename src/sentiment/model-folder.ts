@@ -28,12 +28,12 @@ export const isModelFolder = (folder: string): boolean => existsSync(join(folder
 
 /**
  * Lets `train` fill a draft beside `folder`, and moves it there when it is whole. An interrupted draft stays, for the
- * same job to resume from.
+ * same job to resume from. The model has seen `texts`, and all that the model in the folder `parent` has.
  */
 export async function writeModel<Trained extends { readonly winner: Params }>(
   folder: string,
   job: Omit<Manifest, 'params'>,
-  texts: readonly string[],
+  { texts, parent }: { readonly texts: readonly string[]; readonly parent?: string },
   train: (draft: string) => Promise<Trained>,
 ): Promise<Trained> {
   if (existsSync(folder) && !isModelFolder(folder) && (await readdir(folder).catch(() => [folder])).length > 0) {
@@ -46,8 +46,9 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
   });
   const release = await lock(drafts);
   try {
+    const inherited = parent ? await fingerprintsIn(parent) : [];
     const trained = await train(draft);
-    await writeWhole(join(draft, SEEN), [...new Set(texts.map(fingerprint))].sort().join('\n'));
+    await writeWhole(join(draft, SEEN), [...new Set([...inherited, ...texts.map(fingerprint)])].sort().join('\n'));
     await writeWhole(join(draft, MANIFEST), `${JSON.stringify({ format: FORMAT, ...job, params: trained.winner })}\n`);
     if (existsSync(folder)) await rename(folder, join(drafts, `replaced-${Date.now()}`));
     await rename(draft, folder);
@@ -74,9 +75,11 @@ export async function readManifest(folder: string): Promise<Manifest> {
 
 /** Tells whether the model was trained or tuned on a text, or on one with the same `textKey`. */
 export async function readSeen(folder: string): Promise<(text: string) => boolean> {
-  const seen = await readModelFile(folder, SEEN, (text) => new Set(text.split(/\s+/)));
+  const seen = new Set(await fingerprintsIn(folder));
   return (text) => seen.has(fingerprint(text));
 }
+
+const fingerprintsIn = (folder: string): Promise<string[]> => readModelFile(folder, SEEN, (text) => text.split(/\s+/));
 
 export async function readModelFile<Content>(
   folder: string,

@@ -1,7 +1,6 @@
 // Every scorer and trainer by name. Each loads only when it is asked for.
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import type { Coin } from '../data/coins.ts';
@@ -9,10 +8,11 @@ import type { Workspace } from '../workspace/workspace.ts';
 import { isModelFolder, readManifest, readSeen } from './model-folder.ts';
 import type { Scorer } from './scorer.ts';
 import type { Trainer } from './trainer.ts';
+import type { ClassifierOptions } from './transformer/classifier.ts';
 
 export const DEFAULT_SCORER = 'crypto';
 
-export interface ScorerContext extends Controls {
+export interface ScorerContext extends ClassifierOptions {
   readonly workspace: Workspace;
   readonly coins: readonly Coin[];
 }
@@ -22,24 +22,30 @@ export const BUILT_IN = new Map<string, (context: ScorerContext) => Promise<Scor
   ['vader', async () => (await import('./lexicon/vader.ts')).vader],
 ]);
 
-export const TRAINERS: ReadonlyMap<string, () => Promise<Trainer>> = new Map([]);
+export const TRAINERS = new Map<string, () => Promise<Trainer>>([
+  ['ngram', async () => (await import('./ngram/trainer.ts')).ngram],
+  ['hdba', async () => (await import('./transformer/trainer.ts')).hdbaTrainer],
+]);
 
-/** Finds a scorer by its built-in name, the name of a model in the workspace, or a model's folder. */
+/** Finds a scorer by its built-in name, the name of a model in the workspace, a folder, or its name on the Hub. */
 export async function openScorer(name: string, context: ScorerContext): Promise<Scorer> {
   const builtIn = BUILT_IN.get(name);
   if (builtIn) return builtIn(context);
   const folder = [context.workspace.model(name), resolve(name)].find(isModelFolder);
-  if (folder) return openModel(folder);
+  if (folder) return openModel(folder, context);
+  const { isCheckpoint, openClassifier } = await import('./transformer/classifier.ts');
+  if (isCheckpoint(name)) return openClassifier(name, context);
   throw new InputError(
     `${quote(name)} is not a scorer${existsSync(name) ? ', though the path exists' : ''}. Name ` +
-      `${[...BUILT_IN.keys()].join(', ')}, or a model that \`nopeek sentiment train\` made.`,
+      `${[...BUILT_IN.keys()].join(', ')}, a model that \`nopeek sentiment train\` made, or a checkpoint: ` +
+      'a folder with a config.json, or OWNER/NAME on the Hugging Face Hub.',
   );
 }
 
-export async function openModel(folder: string): Promise<Scorer> {
+export async function openModel(folder: string, { precision }: ClassifierOptions = {}): Promise<Scorer> {
   const { id, trainer } = await readManifest(folder);
-  const model = await (await trainerOf(trainer)).load(folder);
-  return { ...model, name: basename(folder), id, seen: () => readSeen(folder) };
+  const model = await (await trainerOf(trainer)).load(folder, precision);
+  return { id, ...model, name: basename(folder), seen: () => readSeen(folder) };
 }
 
 export function trainerOf(name: string): Promise<Trainer> {

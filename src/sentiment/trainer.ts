@@ -1,6 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import type { Space } from '../core/space.ts';
 import type { Params } from '../core/types.ts';
+import type { Precision } from '../nn/transformer/builder.ts';
 import type { Example, Scorer } from './scorer.ts';
 
 /** All that a trainer may learn from. Test examples never reach it. */
@@ -31,7 +32,9 @@ export interface Training {
 export interface Trainer {
   /** Its settings, and the values tried by default. */
   readonly space: Space;
+  /** Whether it fine-tunes an encoder. Such a trainer has public sets to learn from, when it is given no files. */
+  readonly pretrained?: boolean;
   train(job: TrainingJob, controls: Controls): Promise<Training>;
-  /** Opens the files that `train` wrote. The model's name and id come from its manifest. */
-  load(folder: string): Promise<Pick<Scorer, 'readsAspect' | 'score'>>;
+  /** Opens the files that `train` wrote. Without an id of its own, the model has its manifest's. */
+  load(folder: string, precision?: Precision): Promise<Pick<Scorer, 'readsAspect' | 'score'> & { id?: string }>;
 }

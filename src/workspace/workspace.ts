@@ -76,6 +76,11 @@ export class Workspace {
     return join(this.dir, 'models', name);
   }
 
+  /** The folder of downloaded labelled texts. */
+  get labelled(): string {
+    return join(this.dir, 'labelled');
+  }
+
   get #manifest(): string {
     return join(this.dir, 'workspace.json');
   }

@@ -4,8 +4,7 @@ import { type Batch, type Sequence, TOKENS } from './batch.ts';
 import { int8Linear } from './int8.ts';
 import { linear, type Rearrangement } from './ops.ts';
 
-export const PRECISIONS = ['int8', 'float32'] as const;
-export type Precision = (typeof PRECISIONS)[number];
+export type Precision = 'int8' | 'float32';
 
 /** The values of a named weight. It throws if there is none of that shape. */
 export type Weights = (name: string, shape: Shape) => Float32Array;

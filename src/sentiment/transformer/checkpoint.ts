@@ -28,9 +28,6 @@ export interface Checkpoint extends Config {
   readonly tokenise: Tokenise;
 }
 
-export const isCheckpoint = (name: string): boolean =>
-  existsSync(name) ? existsSync(join(name, CONFIG)) : isHubName(name);
-
 /** From a folder, or else from the Hub. The weights come last, so that a checkpoint of no use costs no download. */
 export async function openCheckpoint(name: string, controls: Controls = {}): Promise<Checkpoint> {
   const files = await filesOf(name, controls);

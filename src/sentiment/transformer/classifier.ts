@@ -1,4 +1,7 @@
 // Someone's finished sentiment classifier, as a scorer. It gets each text as it is, as it would in `transformers`.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { isHubName } from './hub.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
 import { some } from '../../core/format.ts';
@@ -12,10 +15,13 @@ import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
 import { type Classifier, scoring } from './scoring.ts';
 
 export interface ClassifierOptions extends Controls {
+  /** Of a transformer's arithmetic: `int8` (the default) or `float32`. */
   readonly precision?: Precision;
   /** What the outputs mean, where the config only numbers them. In order, as in `negative,neutral,positive`. */
   readonly outputs?: string;
 }
+
+export const isCheckpoint = (name: string): boolean => existsSync(name) ? existsSync(join(name, 'config.json')) : isHubName(name);
 
 export async function openClassifier(name: string, options: ClassifierOptions = {}): Promise<Scorer> {
   const { precision = 'int8', outputs } = options;

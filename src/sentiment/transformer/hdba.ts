@@ -1,5 +1,6 @@
 // HDBA (Jahanbin and Zare Chahooki, 2025): an encoder reads a text with its aspect, a GRU reads the encoder's states
 // each way, and self-attention reads the GRU's. Both are joined where the text names the aspect, and classified.
+import { z } from 'zod';
 import { concat } from '../../nn/ops.ts';
 import type { Stored } from '../../nn/safetensors.ts';
 import { sameShape, sizeOf, type Tensor } from '../../nn/tensor.ts';
@@ -7,7 +8,7 @@ import type { Weights } from '../../nn/transformer/builder.ts';
 import type { Head } from '../../nn/transformer/encoder.ts';
 import { gru, meanOverFocus, selfAttention } from '../../nn/transformer/layers.ts';
 import { Random } from '../../stats/random.ts';
-import type { Polarity } from '../scorer.ts';
+import { POLARITIES } from '../scorer.ts';
 import type { Checkpoint } from './checkpoint.ts';
 import { cleaned } from './clean.ts';
 import type { Classifier } from './scoring.ts';
@@ -16,14 +17,15 @@ import type { Classifier } from './scoring.ts';
 export const HEADS = ['attention', 'bigru', 'none', 'gru'] as const;
 
 /** All that scoring needs to know besides the weights. */
-export interface Design {
-  readonly head: (typeof HEADS)[number];
-  readonly units: number;
-  readonly dropout: number;
-  readonly tokens: number;
-  readonly readsAspect: boolean;
-  readonly classes: readonly Polarity[];
-}
+export const Design = z.object({
+  head: z.enum(HEADS),
+  units: z.int().positive(),
+  dropout: z.number(),
+  tokens: z.int().min(8),
+  readsAspect: z.boolean(),
+  classes: z.array(z.enum(POLARITIES)),
+});
+export type Design = z.infer<typeof Design>;
 
 /** Whether a weight is HDBA's own, and not its encoder's. */
 export const isNew = (name: string): boolean => name.startsWith('hdba.');

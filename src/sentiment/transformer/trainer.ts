@@ -1,26 +1,30 @@
 import { existsSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
+import { readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { minBy } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
+import { InputError } from '../../core/errors.ts';
 import { idOf } from '../../core/hash.ts';
 import { oneOf, real, type Space, whole } from '../../core/space.ts';
+import type { Params } from '../../core/types.ts';
 import type { Stored } from '../../nn/safetensors.ts';
 import type { Precision } from '../../nn/transformer/builder.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import { classificationOf } from '../metrics.ts';
 import { readModelFile } from '../model-folder.ts';
-import { POLARITIES } from '../scorer.ts';
+import { type Example, POLARITIES } from '../scorer.ts';
 import type { Trainer, Training, TrainingJob, Trial } from '../trainer.ts';
-import { openCheckpoint, saveCheckpoint } from './checkpoint.ts';
+import { type Checkpoint, openCheckpoint, saveCheckpoint } from './checkpoint.ts';
 import { fineTune, type Schedule } from './fine-tune.ts';
-import { type Design, HEADS, hdba, startingWeights } from './hdba.ts';
-import { scoring } from './scoring.ts';
+import { Design, HEADS, hdba, startingWeights } from './hdba.ts';
+import { type Classifier, scoring } from './scoring.ts';
 
 export const DEFAULT_ENCODER = 'distilbert/distilbert-base-uncased';
 
-type Settings = Pick<Design, 'head' | 'units' | 'dropout' | 'tokens'> &
-  Pick<Schedule, keyof Schedule> & { aspect: string };
+/** Starts the name of each file that only a resumed run needs. */
+const UNFINISHED = 'unfinished';
+
+type Settings = Pick<Design & Schedule, 'head' | 'units' | 'dropout' | 'tokens' | keyof Schedule> & { aspect: string };
 
 const space: Space<Settings> = {
   head: oneOf(['attention'], HEADS),
@@ -34,46 +38,64 @@ const space: Space<Settings> = {
   rate: real([0.00005], 0, 0.01),
 };
 
-export const hdbaTrainer: Trainer = { space, train, load };
+export const hdbaTrainer: Trainer = { space, pretrained: true, train, load };
 
-/** Keeps the trial with the best macro-F1 on the validation examples. Finished trials are not repeated. */
+interface Run extends TrainingJob {
+  readonly start: Checkpoint;
+  readonly controls: Controls;
+}
+
+/** With the settings chosen, or with no choice to make, the validation examples teach too. */
 async function train(job: TrainingJob, controls: Controls): Promise<Training> {
-  const { train: examples, validation, grid, seed, folder } = job;
-  const encoder = await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls);
-  const journal = `trials-${encoder.id}.json`;
+  const { grid, folder } = job;
+  const run = { ...job, controls, start: await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls) };
+  const trials = grid.length > 1 ? await search(run) : [];
+  const winner = grid.length > 1 ? minBy(trials, ({ loss }) => loss).params : grid[0];
+  const { design, tensors } = await fit(run, winner, job.train.concat(job.validation), 'Fine-tuning');
+  await saveCheckpoint(folder, { ...run.start, config: { ...run.start.config, hdba: design }, tensors });
+  for (const name of await readdir(folder)) if (name.startsWith(UNFINISHED)) await rm(join(folder, name));
+  return { winner, trials };
+}
+
+/** A trial's loss is 1 less its macro-F1. Finished trials are not repeated. */
+async function search(run: Run): Promise<Trial[]> {
+  const { grid, validation, folder, start, controls } = run;
+  const journal = `${UNFINISHED}-${start.id}.json`;
   const trials: Trial[] = existsSync(join(folder, journal)) ? await readModelFile(folder, journal, JSON.parse) : [];
   for (const params of grid.slice(trials.length)) {
-    const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
-    const readsAspect = aspect === 'yes' && examples.some((example) => example.aspect);
-    const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
-    const design = { head, units, dropout, tokens, readsAspect, classes };
-    const tensors = new Map<string, Stored>();
-    const classifier = hdba(encoder, startingWeights(encoder, seed, tensors), design);
-    const stateFile = join(folder, `state-${idOf([encoder.id, params])}.safetensors`);
-    const task = grid.length > 1 ? `Fine-tuning, trial ${trials.length + 1} of ${grid.length}` : 'Fine-tuning';
-    await fineTune(classifier, { ...schedule, examples, seed, stateFile }, task, controls);
-
+    const { classifier, stateFile } = await fit(run, params, run.train, `Trial ${trials.length + 1} of ${grid.length}`);
     const { score, release } = scoring(classifier, 'int8');
-    const loss = 1 - classificationOf(validation, await score(validation, controls).finally(release)).macroF1;
-    if (trials.every((trial) => loss < trial.loss)) {
-      await saveCheckpoint(folder, {
-        config: { ...encoder.config, hdba: design },
-        tokenizer: encoder.tokenizer,
-        tensors,
-      });
-    }
-    trials.push({ params, loss });
+    const sentiments = await score(validation, controls).finally(release);
+    trials.push({ params, loss: 1 - classificationOf(validation, sentiments).macroF1 });
     await writeWhole(join(folder, journal), JSON.stringify(trials));
     await rm(stateFile, { force: true });
   }
-  return { winner: minBy(trials, ({ loss }) => loss).params, trials };
+  return trials;
+}
+
+interface Fitted {
+  readonly design: Design;
+  readonly tensors: ReadonlyMap<string, Stored>;
+  readonly classifier: Classifier;
+  readonly stateFile: string;
+}
+
+async function fit({ start, seed, folder, controls }: Run, params: Params, examples: readonly Example[], task: string): Promise<Fitted> {
+  const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
+  const readsAspect = aspect === 'yes' && examples.some((example) => example.aspect);
+  const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
+  const design = { head, units, dropout, tokens, readsAspect, classes };
+  const tensors = new Map<string, Stored>();
+  const classifier = hdba(start, startingWeights(start, seed, tensors), design);
+  const stateFile = join(folder, `${UNFINISHED}-${idOf([start.id, params, examples.length])}.safetensors`);
+  await fineTune(classifier, { ...schedule, examples, seed, stateFile }, task, controls);
+  return { design, tensors, classifier, stateFile };
 }
 
 async function load(folder: string, precision: Precision = 'int8'): ReturnType<Trainer['load']> {
   const checkpoint = await openCheckpoint(folder);
-  const design = checkpoint.config.hdba as Design;
-  return {
-    readsAspect: design.readsAspect,
-    score: scoring(hdba(checkpoint, checkpoint.weights, design), precision).score,
-  };
+  const { data: design } = Design.safeParse(checkpoint.config.hdba);
+  if (!design) throw new InputError(`${join(folder, 'config.json')} has no valid "hdba" entry. Train the model again.`);
+  const { score } = scoring(hdba(checkpoint, checkpoint.weights, design), precision);
+  return { id: idOf([checkpoint.id, precision]), readsAspect: design.readsAspect, score };
 }
