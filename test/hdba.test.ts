@@ -2,18 +2,19 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { InputError, Interrupted, sentimentEval, sentimentTrain } from '../src/index.ts';
+import writeWorkbook from 'write-excel-file/node';
 import { sha256 } from '../src/core/hash.ts';
+import { InputError, Interrupted, sentimentEval, sentimentTrain } from '../src/index.ts';
+import { loadTuner } from '../src/nn/transformer/tuner.ts';
+import { POLARITIES } from '../src/sentiment/scorer.ts';
 import { openModel } from '../src/sentiment/scorers.ts';
+import { openCheckpoint } from '../src/sentiment/transformer/checkpoint.ts';
 import { cleaned } from '../src/sentiment/transformer/clean.ts';
+import { hdba, isNew } from '../src/sentiment/transformer/hdba.ts';
 import { publicSets } from '../src/sentiment/transformer/public-sets.ts';
 import { similarities } from '../src/sentiment/transformer/similarity.ts';
 import { Random } from '../src/stats/random.ts';
 import { fileWith, folder, nopeek } from './helpers.ts';
-import { loadTuner } from '../src/nn/transformer/tuner.ts';
-import { POLARITIES } from '../src/sentiment/scorer.ts';
-import { openCheckpoint } from '../src/sentiment/transformer/checkpoint.ts';
-import { hdba, isNew } from '../src/sentiment/transformer/hdba.ts';
 import { logitsOf, mockHub, reference, serve, tinyCheckpoint, tinyFiles, weightsNamed } from './transformers.ts';
 
 afterEach(() => vi.unstubAllEnvs());
@@ -75,7 +76,9 @@ describe('tokens', () => {
       fc.property(words, words, words, fc.integer({ min: 8, max: 60 }), (before, aspect, after, most) => {
         const { ids, focus } = tokenise({ text: before + aspect + after, aspect }, most);
         expect(ids.length).toBeLessThanOrEqual(Math.min(most, 40));
-        expect(ids.every(Number.isInteger) && focus[0] >= 0 && focus[0] < focus[1] && focus[1] <= ids.length).toBe(true);
+        expect(ids.every(Number.isInteger) && focus[0] >= 0 && focus[0] < focus[1] && focus[1] <= ids.length).toBe(
+          true,
+        );
       }),
     );
   });
@@ -84,7 +87,10 @@ describe('tokens', () => {
     const { tokenise } = await openCheckpoint(tinyCheckpoint('bert'));
     fc.assert(
       fc.property(fc.nat(60), fc.nat(60), (before, after) => {
-        const { ids, second, focus } = tokenise({ text: `${'the '.repeat(before)}moon${' is'.repeat(after)}`, aspect: 'moon' }, 16);
+        const { ids, second, focus } = tokenise(
+          { text: `${'the '.repeat(before)}moon${' is'.repeat(after)}`, aspect: 'moon' },
+          16,
+        );
         expect([ids.slice(...focus), focus[1] < second]).toEqual([[ids[second]], true]);
       }),
     );
@@ -100,8 +106,14 @@ function clauses(count, seed = 1) {
   const random = new Random(seed);
   const filler = () => Array.from({ length: 3 }, () => random.choice([...'abcdefgh'])).join(' ');
   const rows = Array.from({ length: count }, () => {
-    const coins = random.choice([['moon', 'fees'], ['fees', 'moon']]);
-    const ways = random.choice([['positive', 'negative'], ['negative', 'positive']]);
+    const coins = random.choice([
+      ['moon', 'fees'],
+      ['fees', 'moon'],
+    ]);
+    const ways = random.choice([
+      ['positive', 'negative'],
+      ['negative', 'positive'],
+    ]);
     const text = `${coins.map((coin, i) => `${coin} ${ways[i] === 'positive' ? 'is' : 'are'}`).join(' but ')} ${filler()}`;
     return coins.map((coin, i) => `${text},${coin},${ways[i]}\n`);
   });
@@ -139,7 +151,8 @@ describe('training', () => {
     const attempt = () => {
       const stopper = new AbortController();
       const first = steps.length;
-      const onProgress = ({ task, done }) => task !== 'Scoring' && steps.push(`${task} ${done}`) > first + 7 && stopper.abort();
+      const onProgress = ({ task, done }) =>
+        task !== 'Scoring' && steps.push(`${task} ${done}`) > first + 7 && stopper.abort();
       return sentimentTrain({ ...options, signal: stopper.signal, onProgress });
     };
     let stops = 0;
@@ -149,13 +162,22 @@ describe('training', () => {
     // Only the step at which it stopped is announced twice.
     expect(steps.length - new Set(steps).size).toBe(stops);
     expect([resumed.trials, weightsOf(resumed)]).toEqual([whole.trials, weightsOf(whole)]);
-    expect(readdirSync(resumed.folder)).toEqual(['config.json', 'model.safetensors', 'nopeek-model.json', 'seen.txt', 'tokenizer.json']);
+    expect(readdirSync(resumed.folder)).toEqual([
+      'config.json',
+      'model.safetensors',
+      'nopeek-model.json',
+      'seen.txt',
+      'tokenizer.json',
+    ]);
     expect(weightsOf(await sentimentTrain({ ...options, seed: 2 }))).not.toBe(weightsOf(whole));
   });
 
   test.each(['int8', 'float32'])('a model in %s scores a query to the last bit as it does alone', async (precision) => {
     const { score } = await openModel((await sentimentTrain(job())).folder, { precision });
-    const queries = ['moon is', 'fees are', 'the moon', 'moon is but fees are'].map((text) => ({ text, aspect: 'moon' }));
+    const queries = ['moon is', 'fees are', 'the moon', 'moon is but fees are'].map((text) => ({
+      text,
+      aspect: 'moon',
+    }));
     const together = await score([...queries, ...queries]);
     for (const [i, query] of queries.entries()) expect(await score([query])).toEqual([together[i]]);
   });
@@ -195,7 +217,10 @@ describe('the mix of sets', () => {
     const files = [fileWith('text,label\ngood soup,positive\nbad soup,negative\n', 'food.csv'), options.files];
     const like = fileWith('{"text":"the moon is near"}\n{"text":"fees are high"}\n', 'posts.jsonl');
     const { ranking, sets, examples } = await sentimentTrain({ ...options, files, like, top: 1, sample: 120 });
-    expect(ranking.map(({ name, used }) => [name, used])).toEqual([['data.csv', true], ['food.csv', false]]);
+    expect(ranking.map(({ name, used }) => [name, used])).toEqual([
+      ['data.csv', true],
+      ['food.csv', false],
+    ]);
     expect([sets.length, examples.train + examples.validation + examples.test]).toEqual([1, 120]);
   });
 
@@ -204,15 +229,22 @@ describe('the mix of sets', () => {
     const content = {
       seg: rows.map((letter, i) => `the $T$ is ${letter}\nmoon\n${(i % 3) - 1}\n`).join(''),
       csv: `S No.,Title,Decisions,Words\n${rows.map((letter, i) => `${i},fees are ${letter},{'fees': 'negative'},3\n`).join('')}`,
-      xlsx: workbook([['text', 'label'], ...rows.map((letter, i) => [`rekt ${letter}`, i % 3])]),
+      xlsx: await writeWorkbook([['text', 'label'], ...rows.map((letter, i) => [`rekt ${letter}`, i % 3])]).toBuffer(),
     };
     const asked = [];
-    vi.stubEnv('NOPEEK_GITHUB_URL', await serve(({ url }, reply) => asked.push(url) && reply.end(content[url.split('.').at(-1)])));
+    vi.stubEnv(
+      'NOPEEK_GITHUB_URL',
+      await serve(({ url }, reply) => asked.push(url) && reply.end(content[url.split('.').at(-1)])),
+    );
     const options = { ...job(), files: [] };
     await sentimentTrain(options);
     const { sets } = await sentimentTrain(options);
     expect(asked).toHaveLength(3);
-    expect(sets.map(({ classes }) => Object.values(classes))).toEqual([[7, 7, 6], [20, 0, 0], [7, 0, 6]]);
+    expect(sets.map(({ classes }) => Object.values(classes))).toEqual([
+      [7, 7, 6],
+      [20, 0, 0],
+      [7, 0, 6],
+    ]);
   });
 
   test('names a public set that cannot be had', async () => {
@@ -233,7 +265,10 @@ test('the commands train from the Hub, then score and judge with the model and a
   };
   await run('train', fileWith(clauses(40)), '--model', 'hdba', '--encoder', 'acme/tiny', '--set', 'units=4');
   const text = ['--text', 'Bitcoin is, ETH are'];
-  const [[own], [ready]] = [await run('score', ...text, '--scorer', 'hdba'), await run('score', ...text, '--scorer', 'acme/tiny')];
+  const [[own], [ready]] = [
+    await run('score', ...text, '--scorer', 'hdba'),
+    await run('score', ...text, '--scorer', 'acme/tiny'),
+  ];
   expect(new Set([own.score, own.coins.BTC, own.coins.ETH]).size).toBe(3);
   expect(ready.coins).toEqual({ BTC: ready.score, ETH: ready.score });
   const { sets } = await run('eval', fileWith(clauses(20, 2)), '--scorer', 'hdba,acme/tiny', '--precision', 'float32');

@@ -8,7 +8,9 @@ const SCORERS = "crypto, vader, a trained model's name, a folder, or OWNER/NAME 
 export function addSentiment(nopeek: Command): void {
   const sentiment = nopeek.command('sentiment').description('score texts per coin, and train and judge scorers');
 
-  scorerFlags(command(sentiment, 'score', 'score texts, and each coin in them', 'sentiment score --text "BTC is rising"'))
+  scorerFlags(
+    command(sentiment, 'score', 'score texts, and each coin in them', 'sentiment score --text "BTC is rising"'),
+  )
     .option('--text <text>', 'a text to score; repeatable', repeated)
     .option('--scorer <name>', `${SCORERS} (default: crypto)`)
     .action(async ({ json, ...options }) => {
@@ -23,7 +25,10 @@ export function addSentiment(nopeek: Command): void {
     'sentiment train tweets.csv --set c=1,2,4',
   )
     .option('--model <kind>', 'ngram (default) or hdba')
-    .option('--encoder <name>', 'what hdba starts from: OWNER/NAME on the Hub, a folder or a model (default: DistilBERT)')
+    .option(
+      '--encoder <name>',
+      'what hdba starts from: OWNER/NAME on the Hub, a folder or a model (default: DistilBERT)',
+    )
     .option('--name <name>', 'its name in the workspace (default: its kind)')
     .option('--out <folder>', 'write it there instead')
     .option('--set <name=values>', 'the values to try for a setting; repeatable', setting)
@@ -34,11 +39,13 @@ export function addSentiment(nopeek: Command): void {
     .option('--sample <n>', 'the most examples to take from each file', numeric)
     .option('--seed <n>', '(default: 1)', numeric)
     .option('--threads <n>', '(default: all cores)', numeric);
-  labelledFiles(train, '[files...]', '; without any, hdba downloads public ones').action(async (files, { json, ...options }) => {
-    const { sentimentTrain } = await import('../commands/sentiment-train.ts');
-    const result = await supervised((controls) => sentimentTrain({ files, ...options, ...controls }));
-    print(json, result, () => trainText(result, options.dir));
-  });
+  labelledFiles(train, '[files...]', '; without any, hdba downloads public ones').action(
+    async (files, { json, ...options }) => {
+      const { sentimentTrain } = await import('../commands/sentiment-train.ts');
+      const result = await supervised((controls) => sentimentTrain({ files, ...options, ...controls }));
+      print(json, result, () => trainText(result, options.dir));
+    },
+  );
 
   const judge = command(
     sentiment,
@@ -55,9 +62,13 @@ export function addSentiment(nopeek: Command): void {
 }
 
 function scorerFlags(each: Command): Command {
-  return each.option('--add-coin <ticker,names>', 'another coin to find, as in WIF,dogwifhat; repeatable', repeated)
+  return each
+    .option('--add-coin <ticker,names>', 'another coin to find, as in WIF,dogwifhat; repeatable', repeated)
     .option('--precision <type>', 'of a transformer: int8 (default) or float32')
-    .option('--outputs <meanings>', "a checkpoint's outputs in order, if it only numbers them: negative,neutral,positive")
+    .option(
+      '--outputs <meanings>',
+      "a checkpoint's outputs in order, if it only numbers them: negative,neutral,positive",
+    )
     .option('--threads <n>', 'of a transformer (default: all cores)', numeric);
 }
 

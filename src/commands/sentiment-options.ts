@@ -1,13 +1,13 @@
-import { checked } from '../sentiment/grid.ts';
-import type { ClassifierOptions } from '../sentiment/transformer/classifier.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
 import { coinsWith } from '../data/coins.ts';
+import { checked } from '../sentiment/grid.ts';
 import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
 import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';
 import { POLARITIES, type Polarity } from '../sentiment/scorer.ts';
 import type { ScorerContext } from '../sentiment/scorers.ts';
+import type { ClassifierOptions } from '../sentiment/transformer/classifier.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 
@@ -35,7 +35,13 @@ export interface SetSummary extends Omit<LabelledSet, 'examples'> {
 export async function contextOf(options: ScorerOptions): Promise<ScorerContext> {
   const { dir, addCoin, precision, outputs } = options;
   if (precision !== undefined) checked('--precision', precision, ['int8', 'float32']);
-  return { ...controlsOf(options), workspace: await Workspace.open(dir), coins: coinsWith(listOf(addCoin)), precision, outputs };
+  return {
+    ...controlsOf(options),
+    workspace: await Workspace.open(dir),
+    coins: coinsWith(listOf(addCoin)),
+    precision,
+    outputs,
+  };
 }
 
 export function controlsOf({ threads, signal, onProgress }: Controls): Controls {

@@ -47,11 +47,17 @@ export async function mixOf(options: MixOptions, seed: number, workspace?: Works
 
   const posts = like === undefined ? undefined : await textsIn(like, options);
   const read = isPublic ? { files: await downloaded(workspace, options) } : { ...options, files: named };
-  const sets = (await readSets(read)).map((set) => ({ ...set, examples: atMost(set.examples, sample ?? Infinity, seed) }));
+  const sets = (await readSets(read)).map((set) => ({
+    ...set,
+    examples: atMost(set.examples, sample ?? Infinity, seed),
+  }));
   if (!posts) return { sets, ranking: [] };
 
   const { similarities } = await import('../sentiment/transformer/similarity.ts');
-  const cosines = similarities(sets.map(({ examples }) => examples.map(({ text }) => text)), atMost(posts, POSTS_COMPARED, seed));
+  const cosines = similarities(
+    sets.map(({ examples }) => examples.map(({ text }) => text)),
+    atMost(posts, POSTS_COMPARED, seed),
+  );
   const order = [...sets.keys()].sort((a, b) => cosines[b] - cosines[a]);
   const used = order.slice(0, top);
   return {
@@ -80,7 +86,8 @@ async function textsIn(file: string, { textColumn }: ColumnOptions): Promise<str
   const header = table.head.findIndex((cells) => columnIn(cells) >= 0);
   const column = columnIn(table.head[header] ?? []);
   const texts: string[] = [];
-  if (column >= 0) await table.each((cells, row) => row > header + 1 && cells[column] && texts.push(String(cells[column])));
+  if (column >= 0)
+    await table.each((cells, row) => row > header + 1 && cells[column] && texts.push(String(cells[column])));
   if (texts.length > 0) return texts;
   throw new InputError(`${file} has no texts. It needs a column named text, or the one that --text-column names.`);
 }

@@ -12,8 +12,8 @@ import type { Trial } from '../sentiment/trainer.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
-import { type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
 import { controlsOf, listOf, type SetSummary, type Several, summaryOf } from './sentiment-options.ts';
+import { type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
 
 export interface TrainOptions extends WorkspaceOptions, MixOptions {
   /** The kind of model: `ngram` (the default) or `hdba`. */

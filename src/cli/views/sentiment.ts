@@ -27,12 +27,17 @@ export function evalText({ sets, findings }: EvalResult): string {
 export function trainText(result: TrainResult, dir?: string): string {
   const { scorer, folder, sets, ranking, examples, params, trials, test } = result;
   const choosing = trials.length > 0 ? examples.validation : 0;
-  const [train, validation, held] = [examples.train + examples.validation - choosing, choosing, examples.test].map((n) => fixed(n, 0));
+  const [train, validation, held] = [examples.train + examples.validation - choosing, choosing, examples.test].map(
+    (n) => fixed(n, 0),
+  );
   const alike = ranking.map(({ name, similarity, used }) => `${name} ${fixed(similarity)}${used ? '' : ' (left out)'}`);
   const lines = [
     ...sets.map((set) => paragraph(setText(set), 'Read      ')),
     ...(alike.length > 0 ? [paragraph(alike.join(', '), 'Likeness  ')] : []),
-    paragraph(`${train} to train, ${choosing > 0 ? `${validation} to choose settings, ` : ''}${held} to test`, 'Examples  '),
+    paragraph(
+      `${train} to train, ${choosing > 0 ? `${validation} to choose settings, ` : ''}${held} to test`,
+      'Examples  ',
+    ),
     paragraph(`${settings(params)}${trials.length > 1 ? ` (the best of ${trials.length})` : ''}`, 'Settings  '),
     paragraph(folder, 'Model     '),
   ];

@@ -1,7 +1,6 @@
 // Someone's finished sentiment classifier, as a scorer. It gets each text as it is, as it would in `transformers`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { isHubName } from './hub.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
 import { some } from '../../core/format.ts';
@@ -12,6 +11,7 @@ import { FAMILIES } from '../../nn/transformer/families.ts';
 import { type Meaning, meaningOfWord } from '../labelled/labels.ts';
 import type { Scorer } from '../scorer.ts';
 import { type Checkpoint, openCheckpoint } from './checkpoint.ts';
+import { isHubName } from './hub.ts';
 import { type Classifier, scoring } from './scoring.ts';
 
 export interface ClassifierOptions extends Controls {
@@ -21,7 +21,8 @@ export interface ClassifierOptions extends Controls {
   readonly outputs?: string;
 }
 
-export const isCheckpoint = (name: string): boolean => existsSync(name) ? existsSync(join(name, 'config.json')) : isHubName(name);
+export const isCheckpoint = (name: string): boolean =>
+  existsSync(name) ? existsSync(join(name, 'config.json')) : isHubName(name);
 
 export async function openClassifier(name: string, options: ClassifierOptions = {}): Promise<Scorer> {
   const { precision = 'int8', outputs } = options;

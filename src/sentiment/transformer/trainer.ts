@@ -80,7 +80,12 @@ interface Fitted {
   readonly stateFile: string;
 }
 
-async function fit({ start, seed, folder, controls }: Run, params: Params, examples: readonly Example[], task: string): Promise<Fitted> {
+async function fit(
+  { start, seed, folder, controls }: Run,
+  params: Params,
+  examples: readonly Example[],
+  task: string,
+): Promise<Fitted> {
   const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
   const readsAspect = aspect === 'yes' && examples.some((example) => example.aspect);
   const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
