@@ -51,7 +51,7 @@ async function train(job: TrainingJob, controls: Controls): Promise<Training> {
   const run = { ...job, controls, start: await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls) };
   const trials = grid.length > 1 ? await search(run) : [];
   const winner = grid.length > 1 ? minBy(trials, ({ loss }) => loss).params : grid[0];
-  const { design, tensors } = await fit(run, winner, job.train.concat(job.validation), 'Fine-tuning');
+  const { design, tensors } = await learn(run, winner, job.train.concat(job.validation), 'Fine-tuning');
   await saveCheckpoint(folder, { ...run.start, config: { ...run.start.config, hdba: design }, tensors });
   for (const name of await readdir(folder)) if (name.startsWith(UNFINISHED)) await rm(join(folder, name));
   return { winner, trials };
@@ -63,7 +63,12 @@ async function search(run: Run): Promise<Trial[]> {
   const journal = `${UNFINISHED}-${start.id}.json`;
   const trials: Trial[] = existsSync(join(folder, journal)) ? await readModelFile(folder, journal, JSON.parse) : [];
   for (const params of grid.slice(trials.length)) {
-    const { classifier, stateFile } = await fit(run, params, run.train, `Trial ${trials.length + 1} of ${grid.length}`);
+    const { classifier, stateFile } = await learn(
+      run,
+      params,
+      run.train,
+      `Trial ${trials.length + 1} of ${grid.length}`,
+    );
     const { score, release } = scoring(classifier, 'int8');
     const sentiments = await score(validation, controls).finally(release);
     trials.push({ params, loss: 1 - classificationOf(validation, sentiments).macroF1 });
@@ -73,19 +78,19 @@ async function search(run: Run): Promise<Trial[]> {
   return trials;
 }
 
-interface Fitted {
+interface Learnt {
   readonly design: Design;
   readonly tensors: ReadonlyMap<string, Stored>;
   readonly classifier: Classifier;
   readonly stateFile: string;
 }
 
-async function fit(
+async function learn(
   { start, seed, folder, controls }: Run,
   params: Params,
   examples: readonly Example[],
   task: string,
-): Promise<Fitted> {
+): Promise<Learnt> {
   const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
   const readsAspect = aspect === 'yes' && examples.some((example) => example.aspect);
   const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
