@@ -1,16 +1,17 @@
-// Trains HDBA on a public set and prints its scores as one line of JSON. Settings are chosen without --test, which
-// scores a tenth of the training texts. With it, those teach too, and the test examples are scored.
-// Usage: node bench/transformer-quality.js DATA SET [--encoder NAME] [--seed N] [--out DIR] [--test] [SETTING=VALUE…]
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+// Trains HDBA on a public set, and prints its scores in both precisions as one line of JSON.
+// Usage: node bench/transformer-quality.js SET [--test] [--encoder NAME] [--seed N] [--out DIR] [SETTING=VALUE…]
+// Without --test it scores a tenth of the training texts, for choosing settings. With it, those teach too.
+// --ready NAME scores a finished classifier instead.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ProgressBar } from '../dist/cli/progress.js';
-import { mapValues } from '../dist/core/arrays.js';
-import { readLabelled } from '../dist/sentiment/labelled/read.js';
+import { gridOf } from '../dist/sentiment/grid.js';
 import { split } from '../dist/sentiment/labelled/split.js';
 import { classificationOf } from '../dist/sentiment/metrics.js';
+import { openClassifier } from '../dist/sentiment/transformer/classifier.js';
 import { hdbaTrainer } from '../dist/sentiment/transformer/trainer.js';
+import { scratch } from './peer.js';
+import { examplesIn } from './text-data.js';
 
 /** A set without a test file gives up 15% of its texts. */
 const SETS = {
@@ -18,34 +19,44 @@ const SETS = {
   restaurants: ['semeval2014/Restaurants_Train.xml.seg', 'semeval2014/Restaurants_Test_Gold.xml.seg'],
   sentfin: ['labelled/sentfin.csv'],
   stocktwits: ['labelled/stocktwits-crypto.csv.gz'],
+  tweeteval: ['labelled/tweeteval-sentiment-val.csv', 'labelled/tweeteval-sentiment-test.csv'],
 };
 
 const text = { type: 'string' };
-const { values: flags, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { encoder: text, seed: text, threads: text, out: text, test: { type: 'boolean' } },
-});
-const [data, set, ...changes] = positionals;
-const params = mapValues(hdbaTrainer.space, ({ choices }) => choices[0]);
-for (const [name, value] of changes.map((change) => change.split('=')))
-  params[name] = Number.isNaN(+value) ? value : +value;
-
-const [examples, published] = await Promise.all(
-  SETS[set].map(async (file) => (await readLabelled(join(data, file))).examples),
-);
-const { kept, held: test } = published ? { kept: examples, held: published } : split(examples, 0.15, 'test');
+const options = { encoder: text, ready: text, seed: text, threads: text, out: text, test: { type: 'boolean' } };
+const { values: flags, positionals } = parseArgs({ allowPositionals: true, options });
+const { encoder, ready, out: folder = join(scratch, 'model') } = flags;
+const [set, ...changes] = positionals;
 const seed = Number(flags.seed ?? 1);
-const { kept: train, held: judged } = flags.test ? { kept, held: test } : split(kept, 0.1, seed);
+const grid = gridOf(
+  hdbaTrainer.space,
+  Object.fromEntries(changes.map((change) => change.split('=')).map(([name, value]) => [name, [value]])),
+);
+
+const [examples, published] = await Promise.all(SETS[set].map(examplesIn));
+const outer = published ? { kept: examples, held: published } : split(examples, 0.15, 'test');
+const { kept: train, held } = flags.test ? outer : split(outer.kept, 0.1, seed);
 
 const bar = new ProgressBar(process.stderr);
 const controls = { threads: flags.threads && Number(flags.threads), onProgress: (progress) => bar.update(progress) };
-const folder = flags.out ?? mkdtempSync(join(tmpdir(), 'nopeek-hdba-'));
-await hdbaTrainer.train({ train, validation: [], grid: [params], seed, encoder: flags.encoder, folder }, controls);
-const model = await hdbaTrainer.load(folder);
-const judgement = { n: judged.length, ...classificationOf(judged, await model.score(judged, controls)) };
-const scores = { [flags.test ? 'test' : 'validation']: judgement };
-if (!flags.out) rmSync(folder, { recursive: true });
+if (!ready) await hdbaTrainer.train({ train, validation: [], grid, seed, encoder, folder }, controls);
+const cpuSeconds = process.cpuUsage().user / 1e6;
+
+// The ready classifier of the benchmark has no neutral class.
+const judged = ready ? held.filter(({ polarity }) => polarity !== 'neutral') : held;
+const scores = {};
+for (const precision of ['int8', 'float32']) {
+  const { score } = await (ready ? openClassifier(ready, { precision }) : hdbaTrainer.load(folder, precision));
+  scores[precision] = classificationOf(judged, await score(judged, controls));
+}
 bar.clear();
+const on = flags.test ? 'test' : 'validation';
 console.log(
-  JSON.stringify({ set, encoder: flags.encoder, seed, params, ...scores, cpuSeconds: process.cpuUsage().user / 1e6 }),
+  JSON.stringify({
+    set,
+    on,
+    n: judged.length,
+    ...(ready ? { ready } : { encoder, seed, ...grid[0], cpuSeconds }),
+    ...scores,
+  }),
 );
