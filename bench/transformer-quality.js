@@ -1,7 +1,7 @@
 // Trains HDBA on a public set, and prints its scores in both precisions as one line of JSON.
 // Usage: node bench/transformer-quality.js SET [--test] [--encoder NAME] [--seed N] [--out DIR] [SETTING=VALUE…]
 // Without --test it scores a tenth of the training texts, for choosing settings. With it, those teach too.
-// --ready NAME scores a finished classifier instead.
+// With --trained DIR it scores the model of an earlier --out instead, and with --ready NAME someone's classifier.
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { ProgressBar } from '../dist/cli/progress.js';
@@ -23,9 +23,17 @@ const SETS = {
 };
 
 const text = { type: 'string' };
-const options = { encoder: text, ready: text, seed: text, threads: text, out: text, test: { type: 'boolean' } };
+const options = {
+  encoder: text,
+  ready: text,
+  trained: text,
+  seed: text,
+  threads: text,
+  out: text,
+  test: { type: 'boolean' },
+};
 const { values: flags, positionals } = parseArgs({ allowPositionals: true, options });
-const { encoder, ready, out: folder = join(scratch, 'model') } = flags;
+const { encoder, ready, trained, out: folder = trained ?? join(scratch, 'model') } = flags;
 const [set, ...changes] = positionals;
 const seed = Number(flags.seed ?? 1);
 const grid = gridOf(
@@ -39,7 +47,7 @@ const { kept: train, held } = flags.test ? outer : split(outer.kept, 0.1, seed);
 
 const bar = new ProgressBar(process.stderr);
 const controls = { threads: flags.threads && Number(flags.threads), onProgress: (progress) => bar.update(progress) };
-if (!ready) await hdbaTrainer.train({ train, validation: [], grid, seed, encoder, folder }, controls);
+if (!ready && !trained) await hdbaTrainer.train({ train, validation: [], grid, seed, encoder, folder }, controls);
 const cpuSeconds = process.cpuUsage().user / 1e6;
 
 // The ready classifier of the benchmark has no neutral class.
@@ -56,7 +64,7 @@ console.log(
     set,
     on,
     n: judged.length,
-    ...(ready ? { ready } : { encoder, seed, ...grid[0], cpuSeconds }),
+    ...(ready || trained ? { ready, trained } : { encoder, seed, ...grid[0], cpuSeconds }),
     ...scores,
   }),
 );
