@@ -47,7 +47,8 @@ const { kept: train, held } = flags.test ? outer : split(outer.kept, 0.1, seed);
 
 const bar = new ProgressBar(process.stderr);
 const controls = { threads: flags.threads && Number(flags.threads), onProgress: (progress) => bar.update(progress) };
-if (!ready && !trained) await hdbaTrainer.train({ train, validation: [], grid, seed, encoder, folder }, controls);
+const job = { train, validation: [], grid, seed, encoder, folder };
+const { winner } = ready || trained ? {} : await hdbaTrainer.train(job, controls);
 const cpuSeconds = process.cpuUsage().user / 1e6;
 
 // The ready classifier of the benchmark has no neutral class.
@@ -64,7 +65,7 @@ console.log(
     set,
     on,
     n: judged.length,
-    ...(ready || trained ? { ready, trained } : { encoder, seed, ...grid[0], cpuSeconds }),
+    ...(ready || trained ? { ready, trained } : { encoder, seed, ...winner, cpuSeconds }),
     ...scores,
   }),
 );

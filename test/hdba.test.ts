@@ -139,6 +139,11 @@ describe('training', () => {
     expect(await accuracy({ head: 'gru', aspect: 'no', epochs: 2 })).toBe(0.5);
   });
 
+  test('epochs and rate follow from the examples and the depth, unless they are set', async () => {
+    const { params, trials } = await sentimentTrain({ ...job(), set: { units: 2 } });
+    expect([params.epochs, params.rate, trials]).toEqual([4, 0.0001, []]);
+  });
+
   test('a grid keeps the setting that does best on validation', async () => {
     const { params, trials } = await sentimentTrain(job({ ...thorough, epochs: [1, 25] }));
     expect([params.epochs, trials.map(({ loss }) => loss < 0.05)]).toEqual([25, [false, true]]);
@@ -185,7 +190,7 @@ describe('training', () => {
   test('a model goes on from another, and counts its texts as seen', async () => {
     const options = job();
     const first = await sentimentTrain({ ...options, name: 'first', test: 0 });
-    const frozen = { ...options.set, rate: 0, headRate: 0 };
+    const frozen = { ...options.set, rate: 1e-60, headRate: 0 };
     const second = await sentimentTrain({ ...options, files: fileWith(clauses(30, 2)), encoder: 'first', set: frozen });
     expect(weightsOf(second)).toBe(weightsOf(first));
     await expect(sentimentEval({ ...options, scorer: 'hdba' })).rejects.toThrow(/trained on every text/);

@@ -33,10 +33,14 @@ const space: Space<Settings> = {
   dropout: real([0.2], 0, 0.9),
   tokens: whole([128], 8, 512),
   batch: whole([32], 1, 128),
-  epochs: whole([3], 1, 100),
+  epochs: whole([0], 0, 100),
   headRate: real([0.001], 0, 0.1),
-  rate: real([0.00005], 0, 0.01),
+  rate: real([0], 0, 0.01),
 };
+
+/** What `epochs` and `rate` are when they are left at 0. The rates are for six layers: a deeper encoder needs less. */
+const USUAL = { few: { epochs: 4, rate: 1e-4 }, many: { epochs: 2, rate: 7e-5 } };
+const FEW_EXAMPLES = 5000;
 
 export const hdbaTrainer: Trainer = { space, pretrained: true, train, load };
 
@@ -47,12 +51,21 @@ interface Run extends TrainingJob {
 
 /** With the settings chosen, or with no choice to make, the validation examples teach too. */
 async function train(job: TrainingJob, controls: Controls): Promise<Training> {
-  const { grid, folder } = job;
-  const run = { ...job, controls, start: await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls) };
+  const { folder } = job;
+  const start = await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls);
+  const all = job.train.concat(job.validation);
+  const usual = all.length < FEW_EXAMPLES ? USUAL.few : USUAL.many;
+  const rate = Number((usual.rate * Math.min(1, 6 / start.architecture.layers)).toPrecision(2));
+  const grid = job.grid.map((params) => ({
+    ...params,
+    epochs: params.epochs || usual.epochs,
+    rate: params.rate || rate,
+  }));
+  const run = { ...job, grid, start, controls };
   const trials = grid.length > 1 ? await search(run) : [];
   const winner = grid.length > 1 ? minBy(trials, ({ loss }) => loss).params : grid[0];
-  const { design, tensors } = await learn(run, winner, job.train.concat(job.validation), 'Fine-tuning');
-  await saveCheckpoint(folder, { ...run.start, config: { ...run.start.config, hdba: design }, tensors });
+  const { design, tensors } = await learn(run, winner, all, 'Fine-tuning');
+  await saveCheckpoint(folder, { ...start, config: { ...start.config, hdba: design }, tensors });
   for (const name of await readdir(folder)) if (name.startsWith(UNFINISHED)) await rm(join(folder, name));
   return { winner, trials };
 }
