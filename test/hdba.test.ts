@@ -201,6 +201,7 @@ describe('training', () => {
     [{ encoder: 'nowhere' }, /neither a folder nor/],
     [{ top: 1 }, /--top needs --like/],
     [{ like: fileWith('time,close\n1,2\n') }, /has no texts/],
+    [{ set: { batch: 128, tokens: 512 } }, /over 16,384/],
     [{ threads: 0 }, /--threads/],
     [{ set: { batch: 4096 } }, /batch cannot be/],
   ])('refuses %j', async (change, message) => {

@@ -79,9 +79,11 @@ test.each([
   expect(error.message).not.toContain('hf_secret');
 });
 
-test('says which file a repository lacks', async () => {
+test('says which file a repository lacks, and asks again the next time', async () => {
   hub.files = { ...files, 'model.safetensors': undefined };
   expect((await failure()).message).toMatch(/acme\/tiny has no model\.safetensors/);
+  hub.files = files;
+  expect((await openCheckpoint('acme/tiny')).architecture.layers).toBe(2);
 });
 
 test('downloads no weights for a model that it cannot run', async () => {

@@ -41,11 +41,15 @@ export async function useDevice(wanted: Device): Promise<void> {
 }
 
 /** One thread suits small networks: the search spreads whole trials over the cores. */
-export async function compile(inputs: readonly Tensor[], outputs: readonly Tensor[], threads = 1): Promise<Program> {
+export async function compile(
+  inputs: readonly Tensor[],
+  outputs: readonly Tensor[],
+  { threads = 1, on = device }: { readonly threads?: number; readonly on?: Device } = {},
+): Promise<Program> {
   const runtime = loadRuntime(currentEngine());
-  const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs }, MOST_PARTS[device]);
+  const { bytes, inputNames, outputNames } = encodeModel({ inputs, outputs }, MOST_PARTS[on]);
   const session = await runtime.InferenceSession.create(bytes, {
-    executionProviders: [device],
+    executionProviders: [on],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     // The runtime finds nothing to improve in our graphs, and looking takes longer than loading.

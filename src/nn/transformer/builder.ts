@@ -13,7 +13,8 @@ export type Weights = (name: string, shape: Shape) => Float32Array;
 export type Masks = (rate: number, size: number) => Float32Array;
 
 /** A trainable weight, and its input to the graph. */
-export interface Variable {
+interface Variable {
+  readonly name: string;
   readonly tensor: Tensor;
   readonly values: Float32Array;
 }
@@ -21,7 +22,7 @@ export interface Variable {
 /** Collects a graph's inputs while a network is being described, each with the way to its values for a batch. */
 export class Builder {
   readonly inputs: Tensor[] = [];
-  readonly variables = new Map<string, Variable>();
+  readonly variables: Variable[] = [];
   readonly #feeds: ((batch: Batch) => Float32Array)[] = [];
   readonly #weights: Weights;
   readonly #mode: Precision | Masks;
@@ -47,7 +48,7 @@ export class Builder {
     const values = this.#weights(name, shape);
     if (typeof this.#mode === 'string') return literal(values, shape);
     const tensor = this.feed(shape, () => values);
-    this.variables.set(name, { tensor, values });
+    this.variables.push({ name, tensor, values });
     return tensor;
   }
 

@@ -19,7 +19,7 @@ export async function loadPredictor(
   threads: number,
 ): Promise<Predictor> {
   const { builder, outputs } = describe(transformer, precision);
-  const program = await compile(builder.inputs, [outputs], threads);
+  const program = await compile(builder.inputs, [outputs], { threads, on: 'cpu' });
   const width = outputs.shape[1];
   return {
     async predict(sequences, onBatch) {

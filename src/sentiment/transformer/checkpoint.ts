@@ -6,6 +6,7 @@ import type { Controls } from '../../core/controls.ts';
 import { InputError, unreadable } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
 import { idOf } from '../../core/hash.ts';
+import { VERSION } from '../../core/version.ts';
 import { readSafetensors, type Stored, safetensorsBytes } from '../../nn/safetensors.ts';
 import { sameShape } from '../../nn/tensor.ts';
 import type { Weights } from '../../nn/transformer/builder.ts';
@@ -19,7 +20,7 @@ const [CONFIG, TOKENIZER, WEIGHTS] = ['config.json', 'tokenizer.json', 'model.sa
 
 export interface Checkpoint extends Config {
   readonly name: string;
-  /** The hash of its content. */
+  /** The hash of its content, and of the release that reads it. */
   readonly id: string;
   readonly config: Json;
   readonly tokenizer: Json;
@@ -32,7 +33,7 @@ export interface Checkpoint extends Config {
 export async function openCheckpoint(name: string, controls: Controls = {}): Promise<Checkpoint> {
   const files = await filesOf(name, controls);
   const need = async (file: string, advice = 'Choose another checkpoint.'): Promise<string> => {
-    const path = await files(file);
+    const path = await files(file, 'required');
     if (path) return path;
     throw new InputError(`${name} has no ${file}. ${advice}`);
   };
@@ -57,7 +58,7 @@ export async function openCheckpoint(name: string, controls: Controls = {}): Pro
   };
   return {
     name,
-    id: idOf([config, tokenizer, [...tensors]]),
+    id: idOf([VERSION, config, tokenizer, [...tensors]]),
     architecture,
     labels,
     config,
@@ -86,9 +87,9 @@ async function filesOf(name: string, controls: Controls): Promise<Files> {
 }
 
 async function tokenizerOf(family: string, files: Files, need: (file: string) => Promise<string>): Promise<Json> {
-  const whole = await files(TOKENIZER);
+  const whole = await files(TOKENIZER, 'optional');
   if (whole) return readJson(whole);
-  const settingsFile = await files('tokenizer_config.json');
+  const settingsFile = await files('tokenizer_config.json', 'optional');
   const settings = settingsFile ? await readJson(settingsFile) : {};
   const linesOf = async (file: string): Promise<string[]> =>
     (await readText(await need(file))).replace(/\r?\n$/, '').split(/\r?\n/);

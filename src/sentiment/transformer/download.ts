@@ -5,6 +5,8 @@ import { codeOf, InputError, stopIfAsked } from '../../core/errors.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 
 const MEGABYTE = 1e6;
+/** Milliseconds to wait for a reply to start, or for a server that says it is busy. */
+const PATIENCE = 60_000;
 
 export interface Download {
   readonly url: URL;
@@ -26,7 +28,7 @@ export function addressIn(variable: string, usual: string): string {
 /** Retries what may pass. Any status comes back for the caller to explain. */
 export async function request({ url, name, headers }: Download, options: Options): Promise<Response> {
   try {
-    return await ky(url, { headers, timeout: 60_000, retry: 3, ...options });
+    return await ky(url, { headers, timeout: PATIENCE, retry: { limit: 3, maxRetryAfter: PATIENCE }, ...options });
   } catch (error) {
     stopIfAsked(options.signal ?? undefined);
     if (error instanceof HTTPError) return error.response;

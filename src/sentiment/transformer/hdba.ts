@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { concat } from '../../nn/ops.ts';
 import type { Stored } from '../../nn/safetensors.ts';
 import { sameShape, sizeOf, type Tensor } from '../../nn/tensor.ts';
-import type { Weights } from '../../nn/transformer/builder.ts';
+import type { Builder, Weights } from '../../nn/transformer/builder.ts';
 import type { Head } from '../../nn/transformer/encoder.ts';
 import { gru, meanOverFocus, selfAttention } from '../../nn/transformer/layers.ts';
 import { Random } from '../../stats/random.ts';
@@ -62,22 +62,19 @@ export function startingWeights(encoder: Checkpoint, seed: number, tensors: Map<
   };
 }
 
-function headOf({ head, units, dropout, classes }: Design): Head {
+function headOf(design: Design): Head {
   return (builder, encode) => {
-    let summary = encode(head === 'none' ? 'first' : 'all');
-    if (head !== 'none') {
-      const directions = head === 'gru' ? (['forward'] as const) : (['forward', 'backward'] as const);
-      const states = concat(
-        directions.map((direction) => gru(builder, `hdba.${direction}`, summary, units, direction)),
-        1,
-      );
-      const projections = (): Tensor[] =>
-        ['query', 'key', 'value'].map((part) => builder.linear(`hdba.${part}`, states, 2 * units));
-      summary = meanOverFocus(
-        builder,
-        head === 'attention' ? concat([states, selfAttention(builder, 1, 0)(projections())], 1) : states,
-      );
-    }
-    return builder.linear('hdba.output', builder.dropout(summary, dropout), classes.length);
+    const summary =
+      design.head === 'none' ? encode('first') : meanOverFocus(builder, reread(builder, encode('all'), design));
+    return builder.linear('hdba.output', builder.dropout(summary, design.dropout), design.classes.length);
   };
+}
+
+function reread(builder: Builder, tokens: Tensor, { head, units }: Design): Tensor {
+  const forward = gru(builder, 'hdba.forward', tokens, units, 'forward');
+  if (head === 'gru') return forward;
+  const both = concat([forward, gru(builder, 'hdba.backward', tokens, units, 'backward')], 1);
+  if (head === 'bigru') return both;
+  const projections = ['query', 'key', 'value'].map((part) => builder.linear(`hdba.${part}`, both, 2 * units));
+  return concat([both, selfAttention(builder, 1, 0)(projections)], 1);
 }

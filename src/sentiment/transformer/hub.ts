@@ -14,8 +14,8 @@ const REFERENCE = new RegExp(`^(${WORD}/${WORD})(?:@(${WORD}(?:/${WORD})*))?$`);
 const COMMIT = /^[0-9a-f]{40}$/;
 const MOST_REDIRECTS = 5;
 
-/** Gives the path of a model's file, or nothing if the model has no such file. */
-export type Files = (name: string) => Promise<string | undefined>;
+/** Gives the path of a model's file, or nothing if the model has no such file. Only a file that may be absent is remembered as such. */
+export type Files = (name: string, need: 'required' | 'optional') => Promise<string | undefined>;
 
 export const isHubName = (name: string): boolean => REFERENCE.test(name);
 
@@ -31,12 +31,13 @@ export async function hubFiles(reference: string, controls: Controls): Promise<F
     commit = found.commit;
     await writeWhole(pin, commit);
   }
-  return async (name) => {
+  return async (name, need) => {
     const [file, absence] = ['snapshots', '.no_exist'].map((folder) => join(root, folder, commit, name));
     if (existsSync(file)) return file;
-    if (existsSync(absence)) return undefined;
+    if (need === 'optional' && existsSync(absence)) return undefined;
     const found = await lookUp(repository, commit, name, controls);
-    if (!found) return void (await writeWhole(absence, ''));
+    if (!found && need === 'optional') await writeWhole(absence, '');
+    if (!found) return undefined;
     const blob = join(root, 'blobs', found.etag);
     if (!existsSync(blob)) await download(found, blob, controls);
     await pointAt(blob, file);

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { minBy } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
+import { fixed } from '../../core/format.ts';
 import { idOf } from '../../core/hash.ts';
 import { oneOf, real, type Space, whole } from '../../core/space.ts';
 import type { Params } from '../../core/types.ts';
@@ -41,6 +42,8 @@ const space: Space<Settings> = {
 /** What `epochs` and `rate` are when they are left at 0. The rates are for six layers: a deeper encoder needs less. */
 const USUAL = { few: { epochs: 4, rate: 1e-4 }, many: { epochs: 2, rate: 7e-5 } };
 const FEW_EXAMPLES = 5000;
+/** A step keeps every token's states for its way back, which takes gigabytes at this many. */
+const MOST_TOKENS = 16_384;
 
 export const hdbaTrainer: Trainer = { space, pretrained: true, train, load };
 
@@ -52,6 +55,9 @@ interface Run extends TrainingJob {
 /** With the settings chosen, or with no choice to make, the validation examples teach too. */
 async function train(job: TrainingJob, controls: Controls): Promise<Training> {
   const { folder } = job;
+  if (job.grid.some(({ batch, tokens }) => Number(batch) * Number(tokens) > MOST_TOKENS)) {
+    throw new InputError(`batch times tokens is over ${fixed(MOST_TOKENS, 0)}, the limit. Lower one of them.`);
+  }
   const start = await openCheckpoint(job.encoder ?? DEFAULT_ENCODER, controls);
   const all = job.train.concat(job.validation);
   const usual = all.length < FEW_EXAMPLES ? USUAL.few : USUAL.many;
