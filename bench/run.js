@@ -11,6 +11,7 @@ import { againstPandas } from './data.js';
 import { againstKeras, againstPyTorch } from './fits.js';
 import { peerSeconds, scratch, seconds, shared, warmMedian } from './peer.js';
 import { TEXT_ROWS } from './text.js';
+import { TRANSFORMER_ROWS } from './transformer.js';
 
 /** One core each, at LightGBM's defaults, binning included. */
 async function booster(count, repeats) {
@@ -88,6 +89,7 @@ const OTHERS = [
   ['Files to a panel, 87,600 × 100', 'pandas', 2, againstPandas],
   ['Sample of the 291,600 grid', 'Keras', 30, () => againstKeras(16)],
   ...TEXT_ROWS,
+  ...TRANSFORMER_ROWS,
   ['Booster, 2,000 × 100', 'LightGBM', 2, () => booster(2000, 5)],
   ['Booster, 50,000 × 100', 'LightGBM', 0.5, () => booster(50_000, 1)],
   ['1,000 backtests of 3,000 bars', 'vectorbt', 2, backtests],

@@ -2,10 +2,12 @@ import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
 import { coinsWith } from '../data/coins.ts';
+import { checked } from '../sentiment/grid.ts';
 import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
 import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';
 import { POLARITIES, type Polarity } from '../sentiment/scorer.ts';
 import type { ScorerContext } from '../sentiment/scorers.ts';
+import type { ClassifierOptions } from '../sentiment/transformer/classifier.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 
@@ -14,7 +16,7 @@ export type Several<Item> = Item | readonly Item[];
 
 export const listOf = <Item>(items: Several<Item> | undefined): Item[] => [items ?? []].flat() as Item[];
 
-export interface ScorerOptions extends WorkspaceOptions, Controls {
+export interface ScorerOptions extends WorkspaceOptions, ClassifierOptions {
   /** More coins to find, each as its ticker and then its names: `WIF,dogwifhat`. */
   readonly addCoin?: Several<string>;
 }
@@ -30,8 +32,21 @@ export interface SetSummary extends Omit<LabelledSet, 'examples'> {
   readonly classes: Readonly<Record<Polarity, number>>;
 }
 
-export async function contextOf({ dir, addCoin, threads, signal, onProgress }: ScorerOptions): Promise<ScorerContext> {
-  return { workspace: await Workspace.open(dir), coins: coinsWith(listOf(addCoin)), threads, signal, onProgress };
+export async function contextOf(options: ScorerOptions): Promise<ScorerContext> {
+  const { dir, addCoin, precision, outputs } = options;
+  if (precision !== undefined) checked('--precision', precision, ['int8', 'float32']);
+  return {
+    ...controlsOf(options),
+    workspace: await Workspace.open(dir),
+    coins: coinsWith(listOf(addCoin)),
+    precision,
+    outputs,
+  };
+}
+
+export function controlsOf({ threads, signal, onProgress }: Controls): Controls {
+  if (threads !== undefined) checked('--threads', threads, { min: 1, max: 256, whole: true });
+  return { threads, signal, onProgress };
 }
 
 export async function readSets({ files, labels, ...columns }: LabelledFiles): Promise<LabelledSet[]> {

@@ -6,7 +6,7 @@ import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment
 
 export interface ScoreOptions extends ScorerOptions {
   readonly text: Several<string>;
-  /** `crypto` (the default), `vader`, or a trained model's name or folder. */
+  /** `crypto` (the default), `vader`, a trained model's name, a folder, or `OWNER/NAME` on the Hugging Face Hub. */
   readonly scorer?: string;
 }
 

@@ -1,22 +1,22 @@
 import { basename, resolve } from 'node:path';
 import { mapValues } from '../core/arrays.ts';
-import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count, quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import type { Params } from '../core/types.ts';
 import { checked, gridOf } from '../sentiment/grid.ts';
 import { split } from '../sentiment/labelled/split.ts';
-import { writeModel } from '../sentiment/model-folder.ts';
+import { isModelFolder, readSeen, writeModel } from '../sentiment/model-folder.ts';
 import { BUILT_IN, openModel, trainerOf } from '../sentiment/scorers.ts';
 import type { Trial } from '../sentiment/trainer.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
-import { type LabelledFiles, listOf, readSets, type SetSummary, type Several, summaryOf } from './sentiment-options.ts';
+import { controlsOf, listOf, type SetSummary, type Several, summaryOf } from './sentiment-options.ts';
+import { type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
 
-export interface TrainOptions extends WorkspaceOptions, Controls, LabelledFiles {
-  /** The kind of model. Default `ngram`. */
+export interface TrainOptions extends WorkspaceOptions, MixOptions {
+  /** The kind of model: `ngram` (the default) or `hdba`. */
   readonly model?: string;
   /** The pretrained model to start from, for a kind that has one. */
   readonly encoder?: string;
@@ -39,6 +39,8 @@ export interface TrainResult {
   readonly folder: string;
   readonly model: string;
   readonly sets: readonly SetSummary[];
+  /** The sets by how much they are like the posts of `like`. */
+  readonly ranking: readonly Resemblance[];
   readonly examples: { readonly train: number; readonly validation: number; readonly test: number };
   readonly params: Params;
   readonly trials: readonly Trial[];
@@ -47,7 +49,8 @@ export interface TrainResult {
 
 /** Trains a scorer on labelled files, and tests it on texts that played no part in any choice. */
 export async function sentimentTrain(options: TrainOptions): Promise<TrainResult> {
-  const { model = 'ngram', name = model, out, encoder, seed = 1, threads, signal, onProgress } = options;
+  const { model = 'ngram', name = model, out, seed = 1 } = options;
+  const controls = controlsOf(options);
   const { test: testShare = 0.15, validation: validationShare = 0.15 } = options;
   checked('--test', testShare, { min: 0, max: 0.9, whole: false });
   checked('--validation', validationShare, { min: 0.01, max: 0.9, whole: false });
@@ -60,13 +63,21 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
   const trainer = await trainerOf(model);
   const grid = gridOf(trainer.space, mapValues(options.set ?? {}, listOf<Params[string]>));
   const workspace = await Workspace.open(options.dir);
+  if (options.encoder !== undefined && !trainer.pretrained) {
+    throw new InputError(`The model ${model} has no encoder. Add --model hdba, or leave out --encoder.`);
+  }
+  // A model that goes on from another has seen all that the other has.
+  const parent = options.encoder && [workspace.model(options.encoder), resolve(options.encoder)].find(isModelFolder);
+  const encoder = parent ?? options.encoder;
+  const wasSeen = parent ? await readSeen(parent) : () => false;
 
-  const sets = await readSets(options);
-  const { kept, held: test } = split(
+  const { sets, ranking } = await mixOf(options, seed, trainer.pretrained ? workspace : undefined);
+  const { kept, held } = split(
     sets.flatMap(({ examples }) => examples),
     testShare,
     ['test', seed],
   );
+  const test = held.filter(({ text }) => !wasSeen(text));
   const { kept: train, held: validation } = split(kept, validationShare, ['validation', seed]);
   if (new Set(train.map(({ polarity }) => polarity)).size < 2 || validation.length === 0) {
     throw new InputError(
@@ -78,7 +89,6 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
   // Training can take hours, so it marks the workspace's format and then leaves it free for studies.
   if (out === undefined) await workspace.write(async () => {});
   const job = { train, validation, grid, seed, encoder };
-  const controls = { threads, signal, onProgress };
   const { winner, trials } = await writeModel(
     folder,
     {
@@ -92,7 +102,7 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
       trainer: model,
       sets: sets.map((set) => set.name),
     },
-    kept.map(({ text }) => text),
+    { texts: kept.map(({ text }) => text), parent },
     (draft) => trainer.train({ ...job, folder: draft }, controls),
   );
   const tested = async (): Promise<EvaluatedSet> =>
@@ -106,6 +116,7 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
     folder,
     model,
     sets: sets.map(summaryOf),
+    ranking,
     examples: { train: train.length, validation: validation.length, test: test.length },
     params: winner,
     trials,

@@ -24,11 +24,20 @@ export function evalText({ sets, findings }: EvalResult): string {
   return [...sets.flatMap((set) => [paragraph(setText(set)), ...tablesOf(set)]), ...notes].join('\n\n');
 }
 
-export function trainText({ scorer, folder, sets, examples, params, trials, test }: TrainResult, dir?: string): string {
-  const [train, validation, held] = [examples.train, examples.validation, examples.test].map((n) => fixed(n, 0));
+export function trainText(result: TrainResult, dir?: string): string {
+  const { scorer, folder, sets, ranking, examples, params, trials, test } = result;
+  const choosing = trials.length > 0 ? examples.validation : 0;
+  const [train, validation, held] = [examples.train + examples.validation - choosing, choosing, examples.test].map(
+    (n) => fixed(n, 0),
+  );
+  const alike = ranking.map(({ name, similarity, used }) => `${name} ${fixed(similarity)}${used ? '' : ' (left out)'}`);
   const lines = [
     ...sets.map((set) => paragraph(setText(set), 'Read      ')),
-    paragraph(`${train} to train, ${validation} to choose settings, ${held} to test`, 'Examples  '),
+    ...(alike.length > 0 ? [paragraph(alike.join(', '), 'Likeness  ')] : []),
+    paragraph(
+      `${train} to train, ${choosing > 0 ? `${validation} to choose settings, ` : ''}${held} to test`,
+      'Examples  ',
+    ),
     paragraph(`${settings(params)}${trials.length > 1 ? ` (the best of ${trials.length})` : ''}`, 'Settings  '),
     paragraph(folder, 'Model     '),
   ];
