@@ -1,12 +1,12 @@
 export type { Metrics } from './backtest/metrics.ts';
 export {
   type CatalogueEntry,
+  type DataFetchOptions,
   dataFetch,
   dataImport,
   dataList,
   dataMetrics,
   dataShow,
-  type FetchOptions,
   type FetchResult,
   type ShownDataset,
   type StoredDataset,
@@ -18,6 +18,7 @@ export type { StudyOptions } from './commands/options.ts';
 export { reveal } from './commands/reveal.ts';
 export { type RunOptions, run } from './commands/run.ts';
 export { type EvalOptions, type EvalResult, sentimentEval } from './commands/sentiment-eval.ts';
+export { type ScoredFiles, type ScoreFilesOptions, sentimentScoreFiles } from './commands/sentiment-file.ts';
 export { type ScoredText, type ScoreOptions, sentimentScore } from './commands/sentiment-score.ts';
 export { sentimentTrain, type TrainOptions, type TrainResult } from './commands/sentiment-train.ts';
 export type { Progress } from './core/controls.ts';

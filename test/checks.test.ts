@@ -123,6 +123,18 @@ test('columns that hold later knowledge stay out, and their harmless look-alikes
   };
   const dataset = await readDataset(fileOf({ ...safe, monthly: line(30), weekends, ExchangeNetflow: BAR.low }));
   expect(chosenColumns(dataset, {})).toEqual(Object.keys(safe));
+  const hidden = {
+    EXCHANGEINFLOW: BAR.low,
+    btc_FlowInExNtv: BAR.low,
+    netflow_total: BAR.low,
+    id: (i) => i,
+    price: BAR.close,
+  };
+  const released = fileOf(
+    { ...hidden, known_at: (i) => formatTime(START + (i + 2) * DAY) },
+    { name: 'btc_exchange_netflow.csv' },
+  );
+  expect(chosenColumns(await readDataset(released), {})).toEqual(['price']);
   const named = await readDataset(fileOf({ value: BAR.close }, { name: 'btc-exchange-balance.csv' }));
   expect(() => chosenColumns(named, {})).toThrow('rewritten with hindsight');
 });

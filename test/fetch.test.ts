@@ -117,9 +117,11 @@ describe('a preset', () => {
       return run({ ...options, ...QUICK, prices: 'binance:BTC' });
     };
     await expect(binanceSays(501)).rejects.toThrow('Cannot get binance:BTC: it answered HTTP 501');
-    expect(existsSync(options.dir)).toBe(false);
+    mock.interfere = ({ query }) => (query.startTime > 0 ? { handle: (response) => response.destroy() } : undefined);
+    await expect(run({ ...options, ...QUICK, prices: 'binance:BTC' })).rejects.toThrow('the connection to');
+    expect([existsSync(options.dir), mock.calls.splice(0).at(-1).service]).toEqual([false, 'binance']);
     const { inputs, findings } = await binanceSays(451);
-    expect([inputs[0].name, mock.callsTo('binance').length]).toEqual(['kraken:BTC', 2]);
+    expect([inputs[0].name, mock.callsTo('binance').length]).toEqual(['kraken:BTC', 1]);
     expect(findings).toContainEqual(
       expect.objectContaining({ message: expect.stringMatching(/451.*kraken:BTC stands in/) }),
     );
@@ -171,9 +173,11 @@ test('a fetch that fails or is interrupted half way leaves the store as it was',
 test('no key is printed or stored, even when a service repeats it', async () => {
   const keys = { FRED_API_KEY: 'wrong+fred', GLASSNODE_API_KEY: 'wrong-glassnode' };
   const { mock, options } = await setUp(keys);
+  mock.env.NOPEEK_FEAR_GREED_URL = mock.env.NOPEEK_FEAR_GREED_URL.replace('//', '//me:wrong-fred@');
   const feeds = ['fred:DGS10', 'glassnode:btc', 'fear-greed:btc'];
   const { status, stdout, stderr } = await nopeek(['data', 'fetch', ...feeds, '--dir', options.dir], { env: mock.env });
   expect([status, stdout.match(/\[key\]/g).length]).toEqual([0, 2]);
+  expect(mock.callsTo('fear-greed')[0].headers.authorization).toBe(`Basic ${btoa('me:wrong-fred')}`);
   const { report } = await run({ ...options, ...QUICK, prices: 'binance:BTC', with: feeds });
   expect(readFileSync(report, 'utf8')).toContain('[key] is no key');
   expect(JSON.stringify([stdout, stderr, contentOf(options.dir)])).not.toMatch(/wrong.{1,3}(fred|glassnode)/);

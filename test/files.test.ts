@@ -37,6 +37,10 @@ test.each(
     'a repeated row': CLEAN + ROWS[0],
     'a row number first': [`,${HEADER}`, ...ROWS.map((row, i) => `${i},${row}`)].join('\n'),
     'a column of words': CLEAN.replaceAll('\n', ',note\n'),
+    'notes that hold other separators and marks': [
+      `${HEADER},note`,
+      ...ROWS.map((row, i) => `${row},${i ? '"a; b|c"' : '"1,2;|"'}`),
+    ].join('\n'),
     'day first': redated((day) => `${day}.01.2024`),
     'month first': redated((day) => `1/${day}/24`),
     'month names': redated((day) => `"Jan ${day}, 2024"`),
@@ -105,6 +109,16 @@ test('nothing is skipped in silence', async () => {
   );
   expect(findings.map(({ code }) => code)).toEqual(['broken-cells', 'text-rows', 'repeated-rows']);
   expect([...columns.values()]).toEqual([floats(1234.5, NaN, 1190.25), floats(10, 20, NaN)]);
+});
+
+test('a short row and a column without a name are reported, and numbers stay numbers under any name', async () => {
+  const { findings, columns } = await read(
+    'date,,indicator,band\n2024-01-01,1,2,3\n2024-01-02,1,2\n2024-01-03,1,2,3\n',
+  );
+  expect([findings.map(({ code }) => code), [...columns.keys()]]).toEqual([
+    ['unnamed-columns', 'short-rows'],
+    ['indicator', 'band'],
+  ]);
 });
 
 test('an unfinished candle is left out until it has closed', async () => {

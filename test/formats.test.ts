@@ -235,6 +235,20 @@ describe('a long table', () => {
 
   test.each([
     ['rows', ['date,symbol,close', '2024-01-01,BTC-USD,1', '2024-01-01,ETH-USD,2', '2024-01-02,ETH-USD,3']],
+    [
+      'rows that share no day',
+      [
+        'date,symbol,close',
+        '2024-01-01,BTC-USD,1',
+        '2024-01-02,BTC-USD,1',
+        '2024-01-03,ETH-USD,2',
+        '2024-01-04,ETH-USD,3',
+      ],
+    ],
+    ...['BTC-USD,ETH-USD', 'BTC-USD_close,ETH-USD_close', 'Close BTC-USD,Close ETH-USD'].map((names) => [
+      names,
+      [`date,${names}`, '2024-01-01,1,2', '2024-01-02,1,3'],
+    ]),
     ['columns', ['Price,Close,Close', 'Ticker,BTC-USD,ETH-USD', 'Date,,', '2024-01-01,1,2', '2024-01-02,,3']],
   ])('with coins in %s gives the prices of the one that is named', async (_, all) => {
     const dataset = await lines(...all);

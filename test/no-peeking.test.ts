@@ -2,10 +2,11 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
 import { barsFrom } from '../src/data/bars.ts';
-import { simulateMarket } from '../src/data/simulate.ts';
+import { postsOfBars } from '../src/data/post-words.ts';
+import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { labelsOf } from '../src/features/labels.ts';
 import { run } from '../src/index.ts';
-import { MODELS } from '../src/models/models.ts';
+import { Corpus } from '../src/sentiment/words/corpus.ts';
 import { Evaluator } from '../src/study/evaluate.ts';
 import { trainingRows, walkForward } from '../src/study/folds.ts';
 import { HONEST_PARTS } from '../src/study/parts.ts';
@@ -23,16 +24,25 @@ const space = {
   bigru: network,
   forest: { trees: 10, minLeaf: 10 },
   boosting: { trees: 20, minLeaf: 10 },
+  'word-boosting': { trees: 20, minLeaf: 10 },
 };
 const [DAYS, FIRST] = [330, 200];
 
 /** One market up to and including row `cut`, and a wholly different one after it. */
 function spliced(cut) {
-  const [early, late] = [1, 2].map((seed) => simulateMarket({ seed, days: DAYS }));
+  const [early, late] = [1, 2].map((seed) => simulateMarket({ seed, days: DAYS, accuracy: 0.9, carrier: 'posts' }));
+  const corpus = new Corpus();
+  const end = early.bars.times[0] + (cut + 1) * DAY;
+  for (const market of [early, late]) {
+    for (const [, time, text] of marketCsv(market).posts.matchAll(/^(.*Z),(.*)$/gm)) {
+      if (market === early ? Date.parse(time) < end : Date.parse(time) >= end) corpus.add([Date.parse(time), text]);
+    }
+  }
   const join = (a, b) => a.map((value, row) => (row <= cut ? value : b[row]));
   return {
     ...barsFrom(DAY, (field) => join(early.bars[field], late.bars[field])),
     coin: 'X',
+    posts: postsOfBars(corpus.words, early.bars.times, DAY),
     columns: Object.keys(early.metrics).map((name) => ({
       name,
       values: join(early.metrics[name], late.metrics[name]),
@@ -67,7 +77,7 @@ describe.each([
     space: { ...space, smooth: { window: 4 }, difference: { when: 'adf' }, select: { keep: 4, by: 'price' } },
   },
 ])('changing every value after a date, at horizon $horizon', (keys) => {
-  test.each(Object.keys(MODELS))('changes no earlier prediction of %s', async (model) => {
+  test.each(Object.keys(HONEST_PARTS.models))('changes no earlier prediction of %s', async (model) => {
     const study = { ...keys, models: model, trials: model === 'baseline' ? 3 : 1 };
     const original = await predictions(DAYS, study);
     // The first row of a fold is where a missing gap would show.

@@ -61,17 +61,14 @@ describe('what a decision sees', () => {
   });
 
   test('a month is not known at its start, even in a daily file', async () => {
-    expect(
-      atCloses(await read('date,x', '2024-01-01,1', '2024-02-01,2', '2024-03-01,3'), [
-        '01-31',
-        '02-01',
-        '02-29',
-        '03-01',
-      ]),
-    ).toEqual([NaN, 1, 1, 2]);
+    const monthly = await read('DATE,INDPRO', 'Jan 2024,1', 'Feb 2024,2', 'Mar 2024,3');
+    // 62 days after January's end is the close of 2 April.
+    expect(atCloses(monthly, ['04-01', '04-02', '04-30', '05-01'])).toEqual([NaN, 1, 1, 2]);
+    expect(atCloses(monthly, ['01-31', '02-01'], HOUR)).toEqual([NaN, 1]);
+    expect(atCloses(await read('date,x', '2023Q3,1', '2023-Q4,2', 'Q1 2024,3'), ['03-30', '03-31'], 0)).toEqual([2, 3]);
     const days = Array.from({ length: 91 }, (_, day) => new Date(START + day * DAY).toISOString().slice(0, 10));
     const mixed = await read('date,x,y', ...days.map((day) => `${day},${day.endsWith('01') ? day[6] : ''},0`));
-    expect(atCloses(mixed, ['01-31', '02-01'])).toEqual([NaN, 1]);
+    expect(atCloses(mixed, ['04-01', '04-02'])).toEqual([NaN, 1]);
   });
 
   test('a release with only a date is unknown until that day has ended', async () => {
@@ -79,6 +76,12 @@ describe('what a decision sees', () => {
       NaN,
       5,
     ]);
+    for (const midnight of ['2024-04-12 00:00:00', Date.parse('2024-04-12')]) {
+      expect(atCloses(await read('period,known_at,x', `2024-03-01,${midnight},5`), ['04-11', '04-12'])).toEqual([
+        NaN,
+        5,
+      ]);
+    }
     expect(atCloses(await read('period,known_at,x', '2024-03-01,2024-04-12T00:00Z,5'), ['04-10', '04-11'])).toEqual([
       NaN,
       5,
@@ -113,7 +116,14 @@ describe('what a decision sees', () => {
         pairs.sort(([a], [b]) => a - b);
         const times = floats(...pairs.map(([day]) => day * DAY));
         const knownAt = times.map((time, i) => time + pairs[i][1] * DAY);
-        const dataset = { period: DAY, utcOffsets: [0, 0], times, knownAt, columns: new Map([['x', knownAt]]) };
+        const dataset = {
+          source: 'unknown',
+          period: DAY,
+          utcOffsets: [0, 0],
+          times,
+          knownAt,
+          columns: new Map([['x', knownAt]]),
+        };
         const decisions = new Float64Array(42).map((_, day) => day * DAY);
         const seen = asOf(seriesOf(dataset, 'x'), decisions);
         expect(seen.some((known, day) => known > decisions[day])).toBe(false);

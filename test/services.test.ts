@@ -37,6 +37,9 @@ describe('Binance', () => {
     expect([first.name, first.rows]).toEqual(['binance:BTC', 1100]);
     expect([...first.values.get('close')]).toEqual(candles.slice(0, 1100).map(({ close }) => close));
     expect((await fetched('binance:BTC')).id).toBe(first.id);
+    // A clock that runs a little fast must not close the candle.
+    world.now = day(1101) + 200;
+    expect((await fetched('binance:BTC')).rows).toBe(1100);
 
     candles[1100].close *= 1.001;
     world.now = day(1101, 1);
@@ -63,6 +66,7 @@ describe('Binance', () => {
       name: 'InputError',
       message: expect.stringContaining('Invalid symbol'),
     });
+    await expect(fetched('binance:ETHBTC')).rejects.toThrow("not a coin's ticker");
     await expect(fetched('binance:BTC:7m')).rejects.toThrow('Take one of 1d, 4h, 1h, 15m');
   });
 });
@@ -200,6 +204,17 @@ test("Fear & Greed's row for today is already known, and Wikimedia's comes a day
   await expect(fetched('wikimedia:BITCOIN')).rejects.toThrow('check the title');
 });
 
+test('a value that several fetches found missing is known from when it came', async () => {
+  const { world, fetched } = await setUp();
+  const later = world.views.Bitcoin.splice(1099);
+  for (const n of [1100, 1102, 1103]) {
+    world.now = day(n, 5);
+    if (n === 1103) world.views.Bitcoin.push(...later);
+    await fetched('wikimedia:Bitcoin');
+  }
+  expect(versionsOf(await fetched('wikimedia:Bitcoin'), 'views', day(1099))[0][0]).toBe(day(1103, 5));
+});
+
 describe('FRED', () => {
   test('without a key, a blank is no zero, and each series has its lag', async () => {
     const { world, fetched } = await setUp();
@@ -232,7 +247,9 @@ describe('FRED', () => {
   });
 
   test('over 2,000 vintages come in windows and pages, and a series without any comes as it stands', async () => {
-    const { world, fetched } = await setUp(KEYS);
+    const { world, mock, fetched } = await setUp(KEYS);
+    mock.interfere = ({ query }) =>
+      query.realtime_start === date(1) && query.realtime_end === date(500) ? { status: 504, body: '' } : undefined;
     const date = (n) => new Date(day(n - 1500)).toISOString().slice(0, 10);
     world.vintages.RATE = Array.from({ length: 2100 }, (_, n) => [date(n), date(n + 1), n]);
     world.pageSize = 900;
@@ -301,9 +318,9 @@ test('whatever is fetched later, no earlier decision sees anything else', () => 
         const versions = new Versions(stored);
         for (const [when, x] of new Map(cells))
           versions.add({ time: when * DAY, values: { x } }, () => (n > 0 ? now : when * DAY), now);
-        stored = { ...versions.table(), period: DAY, utcOffsets: [0, 0] };
+        stored = { ...versions.table(), source: 'unknown', period: DAY, utcOffsets: [0, 0] };
         const decisions = new Float64Array(11 + n).map((_, when) => when * DAY);
-        const series = { ...seriesOf(stored, 'x'), periods: stored.times.map(() => DAY) };
+        const series = { ...seriesOf(stored, 'x'), shelfLives: stored.times.map(() => 9 * DAY) };
         expect(asOf(series, decisions).slice(0, seen.length)).toEqual(seen);
         expect(versions.latest(floats(...new Map(cells).keys()).map((when) => when * DAY)).get('x')).toEqual(
           floats(...new Map(cells).values()),

@@ -25,5 +25,5 @@ expect.extend({
 Object.assign(
   process.env,
   addresses(() => NOWHERE),
-  { FRED_API_KEY: '', GLASSNODE_API_KEY: '' },
+  { FRED_API_KEY: '', GLASSNODE_API_KEY: '', X_BEARER_TOKEN: '' },
 );

@@ -25,6 +25,15 @@ export function readingFlags(command: Command): Command {
     .option('--decimal <mark>', 'point or comma');
 }
 
+export function filterFlags(command: Command): Command {
+  return command
+    .option('--accounts <names>', "only these authors' posts", commaList)
+    .option('--language <code>', 'only posts in this language, such as en')
+    .option('--reposts', 'keep reposts')
+    .option('--duplicates', "keep bots' near-duplicates")
+    .option('--settled <duration>', 'declare that likes are final this long after a post');
+}
+
 /** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
 export function studyFlags(command: Command): Command {
   command
@@ -40,6 +49,14 @@ export function studyFlags(command: Command): Command {
     .option('--from <date>', "the study's first date")
     .option('--to <date>', "the study's last date")
     .option('--lag <duration>', 'how long after its period a --with value is known (default: 6h)')
+    .optionsGroup('Posts:')
+    .option('--posts <file>', 'an export of posts, or a feed such as reddit:Bitcoin; repeatable', repeated)
+    .option('--scorer <name>', 'crypto (default), vader, a trained model, or OWNER/NAME on the Hugging Face Hub')
+    .option('--about <which>', 'named: posts that name the coin; all: also those that name none (default: auto)')
+    .option('--add-coin <ticker,names>', 'more names for a coin, as in WIF,dogwifhat; repeatable', repeated)
+    .option('--sample <n>', 'score at most this many posts a bar', numeric)
+    .option('--keywords <file>', 'the only words for naive-bayes and its kin');
+  filterFlags(command)
     .optionsGroup('Study:')
     .option('--target <name>', 'direction (default) or price')
     .option('--horizon <bars>', 'how far ahead; with several, as in 1,3,7, the search chooses (default: 1)', (value) =>
@@ -47,7 +64,7 @@ export function studyFlags(command: Command): Command {
     )
     .option(
       '--models <names>',
-      'from baseline,linear,boosting,forest,cnn,lstm,bigru,average, or a .js file (default: linear,boosting,cnn)',
+      'from baseline,linear,boosting,forest,cnn,lstm,bigru,naive-bayes,word-linear,word-svm,word-boosting,average, or a .js file (default: linear,boosting,cnn)',
       commaList,
     )
     .option(

@@ -66,9 +66,11 @@ export function program(): Command {
   );
 
   const data = nopeek.command('data').description('fill and show the store');
-  command(data, 'fetch', 'bring feeds up to date', 'data fetch btc fred:DGS2 yahoo:GC=F')
+  command(data, 'fetch', 'bring feeds up to date', 'data fetch btc fred:DGS2 reddit:Bitcoin')
     .argument('[feeds...]', 'presets and feeds (default: every feed in the store)')
     .option('--full', 'read each history from its start, to find old revisions')
+    .option('--from <date>', 'for posts: how far back to go')
+    .option('--max-posts <n>', 'for posts: the most to take from each feed', numeric)
     .action(async (feeds, { json, ...options }) => {
       const { dataFetch } = await library();
       print(json, await supervised((controls) => dataFetch({ feeds, ...options, ...controls })), fetchText);

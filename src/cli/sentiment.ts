@@ -1,22 +1,40 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import { command, print, supervised } from './command.ts';
-import { commaList, numeric, repeated } from './flags.ts';
-import { evalText, scoresText, trainText } from './views/sentiment.ts';
+import { commaList, filterFlags, numeric, repeated } from './flags.ts';
+import { evalText, filesText, scoresText, trainText } from './views/sentiment.ts';
 
 const SCORERS = "crypto, vader, a trained model's name, a folder, or OWNER/NAME on the Hugging Face Hub";
 
 export function addSentiment(nopeek: Command): void {
   const sentiment = nopeek.command('sentiment').description('score texts per coin, and train and judge scorers');
 
-  scorerFlags(
-    command(sentiment, 'score', 'score texts, and each coin in them', 'sentiment score --text "BTC is rising"'),
-  )
+  const score = command(
+    sentiment,
+    'score',
+    'score texts or exports, and each coin in them',
+    'sentiment score tweets.csv --out scores.csv',
+  ).argument('[files...]', 'exports of posts, or feeds in the store');
+  scorerFlags(score)
     .option('--text <text>', 'a text to score; repeatable', repeated)
     .option('--scorer <name>', `${SCORERS} (default: crypto)`)
-    .action(async ({ json, ...options }) => {
-      const { sentimentScore } = await import('../commands/sentiment-score.ts');
-      print(json, await supervised((controls) => sentimentScore({ ...options, ...controls })), scoresText);
-    });
+    .optionsGroup('For exports:')
+    .option('--out <file>', 'write a row for every post, as CSV')
+    .option('--daily <file>', "write each coin's daily series, as CSV")
+    .option('--dates <order>', 'dmy or mdy, if they could be either');
+  filterFlags(score.optionsGroup('For --daily:')).action(async (files, { json, ...options }) => {
+    if (files.length > 0 ? options.text : (options.out ?? options.daily))
+      score.error('error: give either --text, or files with --out or --daily');
+    if (files.length > 0) {
+      const { sentimentScoreFiles } = await import('../commands/sentiment-file.ts');
+      return print(
+        json,
+        await supervised((controls) => sentimentScoreFiles({ files, ...options, ...controls })),
+        filesText,
+      );
+    }
+    const { sentimentScore } = await import('../commands/sentiment-score.ts');
+    print(json, await supervised((controls) => sentimentScore({ ...options, ...controls })), scoresText);
+  });
 
   const train = command(
     sentiment,

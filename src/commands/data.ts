@@ -1,6 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { formatTime } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { PRICE_FIELDS, priceColumns } from '../data/files/names.ts';
@@ -8,9 +9,10 @@ import { type ReadOptions, readDataset } from '../data/files/read.ts';
 import { CATALOGUE, VENDORS } from '../data/onchain/catalogue.ts';
 import { reachOf } from '../data/onchain/metrics.ts';
 import { PRESETS, presetOf } from '../data/presets.ts';
-import { isFeed, SERVICES } from '../data/services/feeds.ts';
+import { isFeed, isPostFeed, POST_SERVICE_NAMES, SERVICES } from '../data/services/feeds.ts';
 import { currentIds, datasetId, loadDataset, saveDatasets, storedFeeds, storedIds } from '../data/store.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
+import { storedPostFeeds } from '../sentiment/posts/store.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { NetworkOptions, WorkspaceOptions } from './options.ts';
 
@@ -26,11 +28,14 @@ export interface ShownDataset extends StoredDataset {
   readonly values: ReadonlyMap<string, Float64Array>;
 }
 
-export interface FetchOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'> {
+export interface DataFetchOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'> {
   /** Feeds such as `fred:DGS10`, and presets such as `btc`. Default: every feed in the store. */
   readonly feeds?: readonly string[];
   /** Reads each history from its start, to find old revisions. */
   readonly full?: boolean;
+  /** For feeds of posts: the first date to ask for, and the most posts to take from each. */
+  readonly from?: string;
+  readonly maxPosts?: number;
 }
 
 export interface FetchResult {
@@ -57,28 +62,78 @@ function stored(dataset: Dataset, now = Date.now()): StoredDataset {
 }
 
 /** Brings feeds up to date. One that fails is named and the rest go on, unless it is a preset's prices or none is left. */
-export async function dataFetch({ dir, feeds = [], full, ...options }: FetchOptions = {}): Promise<FetchResult> {
+export async function dataFetch({
+  dir,
+  feeds = [],
+  full,
+  from,
+  maxPosts,
+  ...options
+}: DataFetchOptions = {}): Promise<FetchResult> {
   const workspace = await Workspace.open(dir);
-  const names = feeds.length > 0 ? feeds : await storedFeeds(workspace);
-  const presets = names
-    .filter((name) => !isFeed(name))
-    .map((name) => presetOf(name) ?? notAFeed(`${quote(name)} is not a feed`));
+  const names =
+    feeds.length > 0
+      ? feeds
+      : [...(await storedFeeds(workspace)), ...(await storedPosts(workspace)).map(({ name }) => name)];
   if (names.length === 0) notAFeed('The store has no feed to update');
+  const presets = names
+    .filter((name) => !isFeed(name) && !isPostFeed(name))
+    .map((name) => presetOf(name) ?? notAFeed(`${quote(name)} is not a feed`));
+  const start = from === undefined ? undefined : Date.parse(/^\d{4}-\d\d-\d\d$/.test(from) ? from : '');
+  if (Number.isNaN(start))
+    throw new InputError(`--from is ${quote(String(from))}, but must be a date such as 2024-01-31.`);
+  if (maxPosts !== undefined && !(maxPosts >= 1))
+    throw new InputError(`--max-posts is ${maxPosts}, but must be 1 or more.`);
+
   const { fetchFeeds, failuresIn, fatal } = await fetching();
   const optional = new Set([...presets.flatMap((preset) => preset.with), ...names.filter(isFeed)]);
   const needed = presets.map(({ prices }) => prices);
-  const outcomes = await fetchFeeds(workspace, needed, [...optional], { ...options, ask: full ? 'all' : 'new' });
-  if (outcomes.every(({ error }) => error)) throw fatal(outcomes[0]);
-  const datasets = new Set(outcomes.flatMap(({ dataset }) => dataset ?? []));
+  const series = await fetchFeeds(workspace, needed, [...optional], { ...options, ask: full ? 'all' : 'new' });
+  const { fetchPostFeeds } = await import('../sentiment/posts/services/fetch.ts');
+  const posts = await fetchPostFeeds(workspace, names.filter(isPostFeed), {
+    ...options,
+    ask: 'new',
+    from: start,
+    maxPosts,
+  });
+  const outcomes = [...series, ...posts];
+  if (outcomes.every(({ error }) => error)) throw fatal({ ...outcomes[0], failure: outcomes[0].error?.message });
+  const datasets = new Set(series.flatMap(({ dataset }) => dataset ?? []));
   return {
-    datasets: Array.from(datasets, (dataset) => stored(dataset, options.network?.now?.())),
-    findings: failuresIn(outcomes),
+    datasets: [
+      ...Array.from(datasets, (dataset) => stored(dataset, options.network?.now?.())),
+      ...(posts.length > 0 ? await storedPosts(workspace) : []).filter(({ name }) =>
+        posts.some((feed) => feed.name === name),
+      ),
+    ],
+    findings: [...failuresIn(series), ...posts.flatMap(({ findings }) => findings)],
   };
+}
+
+/** The feeds of posts, each post as a row. */
+async function storedPosts(workspace: Workspace): Promise<StoredDataset[]> {
+  const gaps = { missing: 0, stretches: 0, longest: [], weekdaysOnly: false };
+  return (await storedPostFeeds(workspace)).map(({ name, posts, from, to }) => {
+    const [first, last] = [from, to].map((time) => (time === null ? '' : formatTime(time)));
+    return {
+      id: '',
+      name,
+      source: 'posts',
+      period: '',
+      from: first,
+      to: last,
+      rows: posts,
+      revisions: 0,
+      columns: [],
+      gaps,
+      findings: [],
+    };
+  });
 }
 
 function notAFeed(cause: string): never {
   throw new InputError(
-    `${cause}. Name a preset (${PRESETS.join(', ')}), or a service (${Object.keys(SERVICES).join(', ')}) and a subject, as in fred:DGS10.`,
+    `${cause}. Name a preset (${PRESETS.join(', ')}), or a service (${[...Object.keys(SERVICES), ...POST_SERVICE_NAMES].join(', ')}) and a subject, as in fred:DGS10.`,
   );
 }
 
@@ -107,7 +162,7 @@ export async function dataImport({
 /** Every version of every file in the store, and the newest copy of each feed, by name. */
 export async function dataList({ dir }: WorkspaceOptions = {}): Promise<StoredDataset[]> {
   const workspace = await Workspace.open(dir);
-  const datasets: StoredDataset[] = [];
+  const datasets = await storedPosts(workspace);
   for (const id of await currentIds(workspace)) datasets.push(stored(await loadDataset(workspace, id)));
   return datasets.sort((a, b) => (a.name + a.to < b.name + b.to ? -1 : 1));
 }
@@ -133,6 +188,8 @@ export async function dataShow({
 
 async function datasetNamed(workspace: Workspace, name: string, options: ReadOptions): Promise<Dataset> {
   if ((await storedIds(workspace)).includes(name)) return loadDataset(workspace, name);
+  if (isPostFeed(name))
+    throw new InputError(`${name} holds posts. To see them, use \`nopeek sentiment score ${name} --out posts.csv\`.`);
   if (!isFeed(name)) return readDataset(name, options);
   const [{ dataset }] = await (await fetching()).fetchFeeds(workspace, [name], [], { ask: 'never' });
   return dataset as Dataset;

@@ -2,6 +2,7 @@ import { join } from 'node:path';
 import type { Controls } from '../core/controls.ts';
 import { marketCsv, simulateMarket } from '../data/simulate.ts';
 import type { StudyResult } from '../study/assessment.ts';
+import type { StudyKeys } from '../study/settings.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
@@ -14,15 +15,21 @@ export interface DemoOptions extends WorkspaceOptions, Controls {
   readonly accuracy?: number;
 }
 
+export interface DemoMarket extends StudyResult {
+  /** How often its rule is truly right: 0.5 where there is none. */
+  readonly planted: number;
+  readonly carrier: 'metric' | 'posts';
+}
+
 export interface DemoResult {
   readonly simulated: true;
-  /** Each market's study, with how often its rule is truly right: 0.5 where there is none. */
-  readonly markets: readonly (StudyResult & { readonly planted: number })[];
+  readonly markets: readonly DemoMarket[];
 }
 
 const TRIALS = 24;
+const WITH_POSTS: StudyKeys = { models: ['linear', 'naive-bayes'], trials: 12 };
 
-/** Studies two simulated markets, one of noise and one with a planted edge, in a workspace inside `dir`. */
+/** Studies three simulated markets (noise, an edge in a metric, an edge in posts) in a workspace inside `dir`. */
 export async function demo({
   dir = DEFAULT_DIR,
   seed = 1,
@@ -31,29 +38,36 @@ export async function demo({
   ...controls
 }: DemoOptions = {}): Promise<DemoResult> {
   const workspace = await Workspace.open(join(dir, 'demo'));
-  // Each market is a coin of its own, so that one demo does not spend the next one's holdout.
-  const markets = [0.5, accuracy].map((planted) => ({
-    planted,
-    coin: `${planted === 0.5 ? 'NOISE' : `RULE${Number((100 * planted).toFixed(4))}`}${seed === 1 ? '' : `.${seed}`}`,
-    csv: marketCsv(simulateMarket({ seed, accuracy: planted })),
-  }));
-  const results: (StudyResult & { planted: number })[] = [];
-  for (const { planted, coin, csv } of markets) {
-    const [prices, metrics] = ['prices', 'metrics'].map((name) => join(workspace.dir, 'markets', coin, `${name}.csv`));
-    await workspace.write(() => Promise.all([writeWhole(prices, csv.prices), writeWhole(metrics, csv.metrics)]));
+  const results: DemoMarket[] = [];
+  for (const [planted, carrier, kind] of [
+    [0.5, 'metric', 'NOISE'],
+    [accuracy, 'metric', 'RULE'],
+    [accuracy, 'posts', 'TONE'],
+  ] as const) {
+    // Each market is a coin of its own, so that one demo does not spend the next one's holdout.
+    const coin = `${planted === 0.5 && kind === 'RULE' ? 'NOISE' : kind}${planted === 0.5 ? '' : Number((100 * planted).toFixed(4))}${seed === 1 ? '' : `.${seed}`}`;
+    const csv = marketCsv(simulateMarket({ seed: carrier === 'posts' ? -seed : seed, accuracy: planted, carrier }));
+    const saved = async (name: keyof typeof csv): Promise<string> => {
+      const file = join(workspace.dir, 'markets', coin, `${name}.csv`);
+      await workspace.write(() => writeWhole(file, csv[name]));
+      return file;
+    };
+    const own =
+      carrier === 'posts'
+        ? { posts: await saved('posts'), ...WITH_POSTS }
+        : { with: await saved('metrics'), trials: TRIALS };
     const result = await run({
       ...controls,
+      ...own,
       dir: workspace.dir,
-      prices,
-      with: metrics,
+      prices: await saved('prices'),
       coin,
-      trials: TRIALS,
       simulated: true,
       reveal: true,
       onProgress: (progress) =>
         onProgress?.({ ...progress, task: `Simulated ${coin}: ${progress.task.toLowerCase()}` }),
     });
-    results.push({ ...result, planted });
+    results.push({ ...result, planted, carrier });
   }
   return { simulated: true, markets: results };
 }

@@ -29,13 +29,26 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['dates', 'dmy or mdy, for a file whose dates could be either', 'dmy'],
     ['decimal', 'point or comma, for a file whose numbers could use either', 'point'],
   ],
+  'Posts, if there are any': [
+    ['posts', 'exports with a time and a text, or feeds such as reddit:Bitcoin', ['tweets.csv']],
+    ['scorer', 'or vader, a model that you trained, or OWNER/NAME on the Hugging Face Hub', 'crypto'],
+    ['about', 'named takes the posts that name the coin, and all also those that name none', 'auto'],
+    ['addCoin', 'more names for a coin', ['WIF,dogwifhat']],
+    ['accounts', "only these authors' posts", ['name']],
+    ['language', 'only posts in this language', 'en'],
+    ['reposts', 'keep reposts', true],
+    ['duplicates', "keep bots' near-duplicates", true],
+    ['sample', 'score at most this many posts a bar', 1000],
+    ['settled', 'likes count as final this long after a post; only true if they then hardly grow', '2d'],
+    ['keywords', 'the only words for naive-bayes and its kin, one a line', 'keywords.txt'],
+  ],
   'What to forecast': [
     ['target', 'whether the close will be higher; or price'],
     ['horizon', 'this many bars ahead; with several, the search chooses'],
   ],
   'The search. Every trial counts against the verdict, in this study and in later ones': [
     ['features', 'also levels, or the path of your own module'],
-    ['models', 'also baseline, forest, lstm, bigru, average, or a module'],
+    ['models', 'also baseline, forest, lstm, bigru, naive-bayes, average, or a module'],
     ['search', 'or grid, or tpe'],
     ['trials', 'if left out, 90, or all that a grid holds or a budget allows', 90],
     ['budget', 'end the search after this long', '10m'],
@@ -70,7 +83,12 @@ export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions 
   const given = settingsFrom({ prices: resolve(dirname(out), 'prices.csv') }, own);
   const settings = mapPaths(given, (path) => relative(dirname(out), path));
   const files = settings.with.map((entry) => (Object.keys(entry).length > 1 ? entry : entry.file));
-  const values = { ...settings, with: files, horizon: keys.horizon ?? 1, space: keys.space };
+  const values = {
+    ...settings,
+    with: files,
+    horizon: keys.horizon ?? 1,
+    space: keys.space,
+  };
   const line = ([key, comment, example]: Line): string => {
     if (key === 'with' && files.length > 2) {
       return [`${'with:'.padEnd(32)} # ${comment}`, ...files.map((file) => `  - ${inline(file)}`)].join('\n');

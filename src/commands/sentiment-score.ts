@@ -26,7 +26,7 @@ export async function sentimentScore({
 }: ScoreOptions): Promise<ScoredText[]> {
   const texts = listOf(text);
   if (text === undefined || texts.some((each) => typeof each !== 'string')) {
-    throw new InputError('Give a text to score, as in --text "Bitcoin is rising".');
+    throw new InputError('Give a text to score, as in --text "Bitcoin is rising", or a file of posts.');
   }
   const context = await contextOf(options);
   const posts = await scoreByCoin(texts, await openScorer(scorer, context), new CoinFinder(context.coins), context);

@@ -18,11 +18,14 @@ export class ServiceError extends Error {
   readonly kind: 'unreachable' | 'silent' | 'limited' | 'refused';
   /** The reply's HTTP status, if there was one. */
   readonly status: number | undefined;
+  /** The start of the reply, for a client that tells one refusal from another. */
+  readonly body: string;
 
-  constructor(message: string, kind: ServiceError['kind'] = 'refused', status?: number) {
+  constructor(message: string, kind: ServiceError['kind'] = 'refused', status?: number, body = '') {
     super(message);
     this.kind = kind;
     this.status = status;
+    this.body = body;
   }
 }
 

@@ -10,8 +10,8 @@ import { traitOf } from './traits.ts';
 
 /** One column's observations, in the order that they became known. */
 export interface Series {
-  /** How long each observation lasts. */
-  readonly periods: Float64Array;
+  /** How long after it became known each observation still stands in for the present. */
+  readonly shelfLives: Float64Array;
   readonly times: Float64Array;
   readonly knownAt: Float64Array;
   /** Where each is among the column's `values`. */
@@ -21,18 +21,18 @@ export interface Series {
 
 /** A study's `lag` replaces the guess for an unknown source, but cannot bring a known one's publication forward. */
 function lagOf(sources: readonly SourceName[], lag: number | undefined): Source['lag'] {
-  const known = sources.filter((name) => name !== 'unknown').map((name): Source => SOURCES[name]);
-  if (known.length === 0) return lag === undefined ? SOURCES.unknown.lag : () => lag;
+  const counted = sources.map((name): Source => SOURCES[name]).filter(({ guessed }) => lag === undefined || !guessed);
   return (end, period) =>
-    known.reduce((longest, source) => Math.max(longest, source.lag(end, period)), lag ?? -Infinity);
+    counted.reduce((longest, source) => Math.max(longest, source.lag(end, period)), lag ?? -Infinity);
 }
 
 export function seriesOf(dataset: Dataset, column: string, lag?: number): Series {
   const all = dataset.columns.get(column) as Float64Array;
   const present = presentIn(all);
   const times = pick(dataset.times, present);
-  const { spread, publisher = 'unknown' } = traitOf(dataset, column) ?? {};
-  const periods = ownPeriods(times, dataset.period);
+  const { spread, publisher = dataset.source } = traitOf(dataset, column) ?? {};
+  const { fleeting }: Source = SOURCES[dataset.source];
+  const periods = fleeting ? times.map(() => dataset.period) : ownPeriods(times, dataset.period);
   const ends = times.map((time, i) => periodEnd(time, periods[i]));
   for (let i = 0; spread && i < times.length; i++) {
     ends[i] = Math.max(ends[i], spreadEnd(times[i], spread));
@@ -47,7 +47,7 @@ export function seriesOf(dataset: Dataset, column: string, lag?: number): Series
   const order = range(0, times.length);
   if (knownAt.some((time, i) => time < knownAt[i - 1])) order.sort((a, b) => knownAt[a] - knownAt[b] || a - b);
   return {
-    periods: pick(periods, order),
+    shelfLives: pick(periods, order).map((period) => (fleeting ? 0 : shelfLife(period))),
     times: pick(times, order),
     knownAt: pick(knownAt, order),
     rows: pick(present, order),
@@ -68,7 +68,7 @@ function ownPeriods(times: Float64Array, shortest: number): Float64Array {
 }
 
 /** How long a value stands in for the present: over closed markets and a late release, but not once a series stops. */
-export function shelfLife(period: number): number {
+function shelfLife(period: number): number {
   return 7 * DAY + 2 * period;
 }
 
@@ -100,7 +100,7 @@ function valuesAt(values: Float64Array, rows: Int32Array): Float64Array {
   return seen;
 }
 
-function rowsAsOf({ periods, times, knownAt, rows }: Series, decisions: Float64Array): Int32Array {
+function rowsAsOf({ shelfLives, times, knownAt, rows }: Series, decisions: Float64Array): Int32Array {
   const seen = new Int32Array(decisions.length).fill(-1);
   let next = 0;
   let latest = -1;
@@ -108,7 +108,7 @@ function rowsAsOf({ periods, times, knownAt, rows }: Series, decisions: Float64A
     for (; next < times.length && knownAt[next] <= decisions[row]; next++) {
       if (latest < 0 || times[next] >= times[latest]) latest = next;
     }
-    if (latest >= 0 && decisions[row] - knownAt[latest] <= shelfLife(periods[latest])) seen[row] = rows[latest];
+    if (latest >= 0 && decisions[row] - knownAt[latest] <= shelfLives[latest]) seen[row] = rows[latest];
   }
   return seen;
 }

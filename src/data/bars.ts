@@ -4,7 +4,7 @@ import { count, noted, quote, some } from '../core/format.ts';
 import { DAY, formatDuration, formatTime } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { checkPriceNames } from './candles.ts';
-import { tickerOf } from './coin.ts';
+import { isKnownCoin, tickerOf } from './coin.ts';
 import type { Dataset } from './dataset.ts';
 import { PRICE_FIELDS, type PriceField, priceColumns } from './files/names.ts';
 import { formatPeriod, isCalendarPeriod } from './period.ts';
@@ -45,26 +45,40 @@ export function barsOf({ name, columns, times, period, utcOffsets }: Dataset): C
   const bars = barsFrom(period, (field) => pick(all[field], priced));
   const unpriced = new Set(times).size - priced.length;
   const message = `Skipped ${count(unpriced, 'row')} without a closing price above zero.`;
-  return { bars, findings: noted('no-close', unpriced, message) };
+  const revised = Array.from(
+    times.filter((time, i) => time === times[i - 1] && all.close[i] > 0),
+    formatTime,
+  );
+  const later = `The close of ${count(revised.length, 'bar')} was changed later, and the first is used: ${some(revised)}.`;
+  return {
+    bars,
+    findings: [...noted('no-close', unpriced, message), ...noted('revised-close', revised.length, later)],
+  };
 }
 
-/** Of a table with columns such as `BTC close` and `ETH close`, those of one coin. Any other table is returned whole. */
+/** The market and the field in a name such as `BTC close`, `Close_BTC-USD`, or `BTC` alone. */
+function marketAndField(name: string): { market: string; field: string } | undefined {
+  const [before, after] = [/^([^ _.]+)[ _.](.+)$/.exec(name), /^(.+)[ _.]([^ _.]+)$/.exec(name)];
+  const isPrice = (field = ''): boolean => Object.keys(priceColumns([field])).length > 0;
+  if (before && isPrice(before[2])) return { market: before[1], field: before[2] };
+  if (after && isPrice(after[1])) return { market: after[2], field: after[1] };
+  return !before && isKnownCoin(name) ? { market: name, field: 'close' } : undefined;
+}
+
+/** Of a table with the prices of several markets, those of one coin. Any other table is returned whole. */
 export function oneMarket(dataset: Dataset, coin: string | undefined): Dataset {
-  const names = [...dataset.columns.keys()];
-  if (priceColumns(names).close !== undefined) return dataset;
-  const fieldsOf = (market: string): string[] =>
-    names.filter((name) => name.startsWith(`${market} `)).map((name) => name.slice(market.length + 1));
-  const markets = [...new Set(names.map((name) => name.split(' ')[0]))].filter(
-    (market) => priceColumns(fieldsOf(market)).close !== undefined,
-  );
+  if (priceColumns([...dataset.columns.keys()]).close !== undefined) return dataset;
+  const parts = [...dataset.columns].flatMap(([name, values]) => {
+    const own = marketAndField(name);
+    return own ? [{ ...own, values }] : [];
+  });
+  const markets = [...new Set(parts.filter(({ field }) => priceColumns([field]).close).map(({ market }) => market))];
   if (markets.length === 0) return dataset;
   const asked = markets.filter((market) => coin !== undefined && tickerOf(market) === tickerOf(coin));
   const symbol = asked.length === 1 ? asked[0] : asked.find((market) => market.toUpperCase() === coin?.toUpperCase());
   if (!symbol) throw new InputError(`${dataset.name} has prices for ${some(markets, 12)}. Choose one with --coin.`);
-  const columns = fieldsOf(symbol).map(
-    (field) => [field, dataset.columns.get(`${symbol} ${field}`) as Float64Array] as const,
-  );
-  const market = { ...dataset, symbol, columns: new Map(columns), traits: undefined };
+  const columns = new Map(parts.filter(({ market }) => market === symbol).map(({ field, values }) => [field, values]));
+  const market = { ...dataset, symbol, columns, traits: undefined };
   checkPriceNames(dataset.name, market);
   return market;
 }

@@ -17,6 +17,8 @@ const COARSE = { unchanged: 0.3, step: 0.005 };
 export function checkPriceNames(file: string, { times, columns }: Observations): void {
   const names = priceColumns([...columns.keys()]);
   if (!names.high || !names.low || !names.close) return;
+  // A low, a high and a price alone may be three kinds of fee.
+  if (!names.open && !/^c/i.test(names.close)) return;
   const prices = [names.high, names.low, names.close, ...(names.open ? [names.open] : [])];
   const all = prices.map((name) => columns.get(name) as Float64Array);
   const [high, low, close] = all;

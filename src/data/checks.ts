@@ -2,7 +2,7 @@
 import { count, noted, some } from '../core/format.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
-import { seriesOf, shelfLife } from './as-of.ts';
+import { seriesOf } from './as-of.ts';
 import { candleFindings } from './candles.ts';
 import type { Dataset } from './dataset.ts';
 import { traitFindings, withheldBecause } from './traits.ts';
@@ -37,8 +37,8 @@ function stopped(dataset: Dataset, used: readonly string[], until: NonNullable<S
   const ended = used.flatMap((name) => {
     const last = dataset.times[(dataset.columns.get(name) as Float64Array).findLastIndex(Number.isFinite)] ?? 0;
     if (until.time - last <= 7 * DAY) return [];
-    const { knownAt, periods } = seriesOf(dataset, name);
-    return until.time - (knownAt.at(-1) ?? -Infinity) > shelfLife(periods.at(-1) ?? 0) ? [{ name, last }] : [];
+    const { knownAt, shelfLives } = seriesOf(dataset, name);
+    return until.time - (knownAt.at(-1) ?? -Infinity) > (shelfLives.at(-1) ?? 0) ? [{ name, last }] : [];
   });
   if (ended.length === 0) return [];
   const last = formatTime(Math.max(...ended.map((column) => column.last)));

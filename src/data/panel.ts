@@ -3,6 +3,7 @@ import { quote, some } from '../core/format.ts';
 import type { Bars } from '../core/types.ts';
 import { allAsOf } from './as-of.ts';
 import type { Dataset } from './dataset.ts';
+import type { BarPosts } from './post-words.ts';
 import { type Family, SOURCES } from './sources.ts';
 import { withheldBecause } from './traits.ts';
 
@@ -17,6 +18,8 @@ export interface Column {
 export interface Panel extends Bars {
   readonly coin: string;
   readonly columns: readonly Column[];
+  /** Where a model reads their words. */
+  readonly posts?: BarPosts;
 }
 
 /** How a study uses one dataset. */
@@ -55,8 +58,12 @@ export function columnsAsOf(bars: Bars, dataset: Dataset, use: Use): Column[] {
   const names = chosenColumns(dataset, use);
   const values = allAsOf(dataset, names, use.lag, decisionTimes(bars));
   return names.map((name, i) => ({
-    name: `${dataset.fetched ? dataset.name : dataset.name.replace(/\.\w+$/, '')}.${name}`,
+    name: `${prefixOf(dataset)}.${name}`,
     family: SOURCES[dataset.source].family,
     values: values[i],
   }));
+}
+
+function prefixOf({ name, source, fetched }: Dataset): string {
+  return source === 'posts' ? source : fetched ? name : name.replace(/\.\w+$/, '');
 }

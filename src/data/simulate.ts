@@ -4,6 +4,7 @@ import type { Bars } from '../core/types.ts';
 import { Random } from '../stats/random.ts';
 import { barsFrom } from './bars.ts';
 import { PRICE_FIELDS } from './files/names.ts';
+import { postsCsv } from './simulated-posts.ts';
 
 export interface MarketOptions {
   /** Default 1. */
@@ -12,12 +13,16 @@ export interface MarketOptions {
   readonly days?: number;
   /** How often the sign of `whale_flow`, as last published, calls the next day. Default 0.5: no edge. */
   readonly accuracy?: number;
+  /** What carries that signal: the metric (the default), or the tone of the day's posts. */
+  readonly carrier?: 'metric' | 'posts';
 }
 
 export interface Market {
   readonly bars: Bars;
   /** Daily series, each dated by the day that it describes and published six hours after that day ends. */
   readonly metrics: Readonly<Record<'whale_flow' | 'active_addresses' | 'hash_rate' | 'mvrv' | 'mood', Float64Array>>;
+  /** Each day's posts lean the way of its `tone`. Their wording follows from the seed. */
+  readonly posts?: { readonly tone: Float64Array; readonly seed: number };
 }
 
 const START = Date.UTC(2016, 0, 1);
@@ -31,12 +36,24 @@ const TAIL_DEGREES = 5;
 const SIGNAL_LEAD = 2;
 
 /** A daily market with fat tails, clustered volatility, calm and wild regimes, and metrics that trend or trail it. */
-export function simulateMarket({ seed = 1, days = 3000, accuracy = 0.5 }: MarketOptions = {}): Market {
+export function simulateMarket({
+  seed = 1,
+  days = 3000,
+  accuracy = 0.5,
+  carrier = 'metric',
+}: MarketOptions = {}): Market {
   if (!(accuracy >= 0.5 && accuracy <= 1)) throw new InputError(`accuracy is ${accuracy}. Set it between 0.5 and 1.`);
   if (!Number.isInteger(days) || days < 1) throw new InputError(`days is ${days}. Set it to a whole number above 0.`);
-  const whaleFlow = autoregression(new Random(seed, 'signal'), days, 0.5);
-  const bars = simulateBars(new Random(seed, 'prices'), whaleFlow, accuracy);
-  return { bars, metrics: { whale_flow: whaleFlow, ...bystanders(new Random(seed, 'metrics'), bars) } };
+  const [signal, noise] = ['signal', 'noise'].map((name) => autoregression(new Random(seed, name), days, 0.5));
+  const bars = simulateBars(new Random(seed, 'prices'), signal, accuracy);
+  // A post is known at once, and so has the signal a day later than a metric that takes a day to be published.
+  const [whaleFlow, tone] =
+    carrier === 'posts' ? [noise, noise.map((first, day) => signal[day - 1] ?? first)] : [signal, noise];
+  return {
+    bars,
+    metrics: { whale_flow: whaleFlow, ...bystanders(new Random(seed, 'metrics'), bars) },
+    posts: { tone, seed },
+  };
 }
 
 function simulateBars(random: Random, signal: Float64Array, accuracy: number): Bars {
@@ -99,12 +116,19 @@ function autoregression(random: Random, length: number, memory: number): Float64
   });
 }
 
-/** The market as two CSV files: one for `--prices`, one for `--with`. */
-export function marketCsv({ bars, metrics }: Market): { prices: string; metrics: string } {
+/** The market as CSV files, for `--prices`, `--with` and `--posts`. */
+export function marketCsv({ bars, metrics, posts }: Market): { prices: string; metrics: string; posts: string } {
   const csv = (columns: (readonly [string, Float64Array])[]): string => {
     const cells = (day: number): number[] => columns.map(([, values]) => Number(values[day].toPrecision(8)));
     const rows = Array.from(bars.times, (time, day) => [formatTime(time), ...cells(day)]);
     return `${[['date', ...columns.map(([name]) => name)], ...rows].join('\n')}\n`;
   };
-  return { prices: csv(PRICE_FIELDS.map((field) => [field, bars[field]])), metrics: csv(Object.entries(metrics)) };
+  return {
+    prices: csv(PRICE_FIELDS.map((field) => [field, bars[field]])),
+    metrics: csv(Object.entries(metrics)),
+    // Written only when it is asked for, since it is by far the longest.
+    get posts() {
+      return posts ? postsCsv(bars.times, posts.tone, posts.seed) : '';
+    },
+  };
 }

@@ -1,4 +1,5 @@
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
+import { isCalendarPeriod } from './period.ts';
 
 export type Family = 'onchain' | 'macro' | 'sentiment' | 'custom';
 
@@ -18,8 +19,12 @@ export interface Source {
   matches?(clues: Clues): boolean;
   /** How long after the end of its period a value is published, erring on the late side. */
   lag(end: number, period: number): number;
+  /** Its lag is a guess, which a study's own replaces. */
+  readonly guessed?: boolean;
   /** In words, where each row's time is its own and not the standard lag. */
   readonly known?: string;
+  /** A value says nothing of later periods, so one without a value is missing. */
+  readonly fleeting?: boolean;
 }
 
 const anyOf = (names: readonly string[], pattern: RegExp): boolean => names.some((name) => pattern.test(name));
@@ -91,23 +96,31 @@ export const SOURCES = {
     lag: () => DAY,
     known: 'known an hour after its local close, or a day for a coin',
   },
-  unknown: { title: 'unknown', family: 'custom', lag: () => 6 * HOUR },
+  x: { title: 'X', family: 'sentiment', lag: () => HOUR },
+  posts: { title: 'posts', family: 'sentiment', lag: () => 0, fleeting: true },
+  // Most monthly figures take weeks to compile.
+  'unknown-slow': { title: 'unknown', family: 'custom', guessed: true, lag: () => 62 * DAY },
+  unknown: { title: 'unknown', family: 'custom', guessed: true, lag: () => 6 * HOUR },
 } as const satisfies Record<string, Source>;
 
 export type SourceName = keyof typeof SOURCES;
 
-export function recognise(clues: Clues): SourceName {
-  return (Object.keys(SOURCES) as SourceName[]).find((name) => (SOURCES[name] as Source).matches?.(clues)) ?? 'unknown';
+/** A file's source, by its clues or else by the length of its rows. */
+export function recognise(clues: Clues, period = DAY): SourceName {
+  const matching = (Object.keys(SOURCES) as SourceName[]).find((name) => (SOURCES[name] as Source).matches?.(clues));
+  return matching ?? (isCalendarPeriod(period) ? 'unknown-slow' : 'unknown');
 }
 
 /** Sources that a column's name gives away in a file that mixes several, and the shortest period that they report. */
 const PUBLISHERS: readonly (readonly [RegExp, SourceName, number])[] = [
-  [/(?<![a-z])(dgs\d+(mo)?|vixcls)(?![a-z])/, 'fred-markets', DAY],
-  [/(?<![a-z])wiki/, 'wikimedia', DAY],
-  [/(?<![a-z])(r?gdp|cpi|pce|ppi|w?m[12](?!\d)|unrate|unemployment|payems|payrolls|inflation)/, 'statistics', 7 * DAY],
+  [/(?<![a-z])(dgs\d+(mo)?|vixcls)(?![a-z])/i, 'fred-markets', DAY],
+  [/dtwexbgs|walcl/i, 'fred', DAY],
+  [/wiki/i, 'wikimedia', DAY],
+  [/gdp|cpi|unrate|unemployment|payems|payrolls|inflation|(?<![a-z])(pce|ppi|w?m[12](?!\d))/i, 'statistics', 7 * DAY],
 ];
 
-/** `words` are a column's name in lower case. */
-export function publisherOf(words: string, period: () => number): SourceName | undefined {
-  return PUBLISHERS.find(([pattern, , shortest]) => pattern.test(words) && period() >= shortest)?.[1];
+/** The source of one column, where it is not simply its file's. */
+export function publisherOf(name: string, file: SourceName, period: () => number): SourceName | undefined {
+  const named = PUBLISHERS.find(([pattern, , shortest]) => pattern.test(name) && period() >= shortest)?.[1];
+  return named ?? (file !== 'unknown-slow' && isCalendarPeriod(period()) ? 'unknown-slow' : undefined);
 }

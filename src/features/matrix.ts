@@ -37,5 +37,5 @@ export function featureRows(panel: Panel, sets: readonly FeatureSet[]): Rows {
       values[next++] = Number.isFinite(value) ? value : 0;
     }
   }
-  return { names: features.map(([name]) => name), values, close, at: range(0, times.length) };
+  return { names: features.map(([name]) => name), values, close, at: range(0, times.length), posts: panel.posts };
 }

@@ -1,4 +1,5 @@
 import type { Labels } from '../core/types.ts';
+import { type BarPosts, postsUpTo } from '../data/post-words.ts';
 
 /** What a model is shown: some rows to fit or predict, and the history up to the last of them. */
 export interface Rows {
@@ -9,15 +10,23 @@ export interface Rows {
   readonly close: Float64Array;
   /** The bars to fit or predict, ascending. */
   readonly at: Int32Array;
+  /** The posts of each bar of the history, where a model reads their words. */
+  readonly posts?: BarPosts;
 }
 
 /** The outcomes of the rows in `Rows.at`. All are known. */
 export type Outcomes = Omit<Labels, 'knownAt'>;
 
 /** The given bars, with the history cut off after the last. */
-export function rowsAt({ names, values, close }: Omit<Rows, 'at'>, at: Int32Array): Rows {
+export function rowsAt({ names, values, close, posts }: Omit<Rows, 'at'>, at: Int32Array): Rows {
   const end = at.length > 0 ? at[at.length - 1] + 1 : 0;
-  return { names, values: values.subarray(0, end * names.length), close: close.subarray(0, end), at };
+  return {
+    names,
+    values: values.subarray(0, end * names.length),
+    close: close.subarray(0, end),
+    at,
+    posts: posts && postsUpTo(posts, end),
+  };
 }
 
 /** One feature at each of the rows. */

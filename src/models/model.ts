@@ -19,4 +19,6 @@ export interface Model<P extends Params = Params, State = unknown> {
   fit(rows: Rows, outcomes: Outcomes, attempts: readonly Attempt<P>[], checkpoint: Checkpoint): Promise<State[]>;
   /** One prediction for each of `rows.at`, from that bar and earlier ones. */
   predict(state: State, rows: Rows): Promise<Float64Array>;
+  /** What it went by, the strongest first, for a model that finds features of its own. */
+  leading?(state: State): string[];
 }

@@ -7,6 +7,7 @@ import { scoresSection } from './sections/scores.ts';
 import { tradingSection } from './sections/trading.ts';
 import { trialsSection } from './sections/trials.ts';
 import { verdictSection } from './sections/verdict.ts';
+import { wordsSection } from './sections/words.ts';
 
 const SECTIONS = [
   verdictSection,
@@ -14,6 +15,7 @@ const SECTIONS = [
   tradingSection,
   trialsSection,
   confusionSection,
+  wordsSection,
   dataSection,
   methodSection,
 ];

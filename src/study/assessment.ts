@@ -131,7 +131,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       id: winner.id,
       model: winner.model,
       params: winner.params,
-      features: winner.features,
+      features: winner.features.slice(0, 5),
       seeds: [winner, ...(record.seeds ?? [])].map(({ loss, skill, accuracy, sharpe }) => ({
         loss,
         skill,

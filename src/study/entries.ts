@@ -18,6 +18,8 @@ export interface DataIds {
   readonly prices: readonly string[];
   /** Null stands for a feed that failed. */
   readonly with: readonly (string | null)[];
+  /** The series that posts gave, and their texts if a model read them. */
+  readonly posts?: { readonly series: string; readonly texts?: string };
   readonly failures?: readonly Finding[];
 }
 

@@ -89,6 +89,7 @@ export class Evaluator {
     const times = this.#panel.times.slice(folds[0].start, folds[folds.length - 1].end);
     const values = group.map(() => new Float64Array(times.length));
     let last: Prepared | undefined;
+    let states: unknown[] = [];
     for (const fold of folds) {
       checkpoint();
       last = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
@@ -96,7 +97,7 @@ export class Evaluator {
         params: trial.model.params,
         random: new Random(seed, trialId(trial), this.#panel.times[fold.start]),
       }));
-      const states = await model.fit(last.training, last.outcomes, attempts, checkpoint);
+      states = await model.fit(last.training, last.outcomes, attempts, checkpoint);
       for (const [i, state] of states.entries())
         values[i].set(await model.predict(state, last.scoring), fold.start - folds[0].start);
     }
@@ -104,9 +105,9 @@ export class Evaluator {
       training,
       outcomes: { kind, horizon },
     } = last as Prepared;
-    const features = training.names.slice(0, LEADING_FEATURES);
     const [least, most, meaning] = LOSSES[kind].range;
-    return values.map((predicted) => {
+    return values.map((predicted, i) => {
+      const features = model.leading?.(states[i]) ?? training.names.slice(0, LEADING_FEATURES);
       const wrong = predicted.find((value) => !(value >= least && value <= most));
       if (wrong === undefined) return { coin: this.#panel.coin, kind, horizon, times, values: predicted, features };
       return { error: `${group[0].model.name} diverged, or is wrong: it predicted ${wrong}, not ${meaning}.` };

@@ -12,22 +12,44 @@ import { readDataset } from '../data/files/read.ts';
 import { instantOf } from '../data/files/times.ts';
 import { withMetrics } from '../data/onchain/metrics.ts';
 import { columnsAsOf, type Panel, type Use } from '../data/panel.ts';
+import { postsOfBars } from '../data/post-words.ts';
 import { isFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import { datasetId, loadDataset, saveDatasets } from '../data/store.ts';
+import { readsWords } from '../sentiment/words/models.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { DataIds } from './entries.ts';
+import type { StudyPosts } from './posts.ts';
 import type { Settings } from './settings.ts';
 
 export interface Inputs {
   readonly prices: readonly Dataset[];
   /** One for each in the settings. A feed that failed has none. */
   readonly with: readonly (Dataset | undefined)[];
+  readonly posts?: StudyPosts;
   readonly failures?: readonly Finding[];
 }
 
-/** Reads the files first, so that a mistake in one costs no fetch. */
+// Loaded only for a study with posts.
+const posting = () => import('./posts.ts');
+
 export async function readInputs(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Inputs> {
+  const reader = settings.models.find(readsWords);
+  if (reader && !settings.posts?.length)
+    throw new InputError(`${reader} reads posts, and the study has none. Add --posts FILE.`);
+  const inputs = await readSeries(settings, workspace, fetching);
+  if (!settings.posts?.length) return inputs;
+  const from = settings.from === undefined ? undefined : timeOf(settings.from);
+  const [coin, bars] = [studyCoin(settings, inputs), studyBars(settings, inputs)];
+  const { posts, failures } = await (await posting()).readStudyPosts(settings, coin, bars, workspace, {
+    ...fetching,
+    from,
+  });
+  return { ...inputs, posts, failures: [...(inputs.failures ?? []), ...failures] };
+}
+
+/** Reads the files first, so that a mistake in one costs no fetch. */
+async function readSeries(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Inputs> {
   const { dates, decimal, coin } = settings;
   const prices: (Dataset | undefined)[] = [];
   const others: (Dataset | undefined)[] = [];
@@ -53,18 +75,34 @@ export async function readInputs(settings: Settings, workspace: Workspace, fetch
   return { prices: prices.map(filled) as Dataset[], with: others.map(filled), failures };
 }
 
-export async function storeInputs(workspace: Workspace, inputs: Inputs): Promise<DataIds> {
-  await saveDatasets(workspace, [...inputs.prices, ...inputs.with.flatMap((dataset) => dataset ?? [])]);
-  const ids = inputs.with.map((dataset) => (dataset ? datasetId(dataset) : null));
-  return { prices: inputs.prices.map(datasetId), with: ids, failures: inputs.failures };
+export async function storeInputs(
+  workspace: Workspace,
+  { prices, with: others, posts, failures }: Inputs,
+): Promise<DataIds> {
+  if (posts?.texts?.bytes) await (await posting()).saveTexts(workspace, posts.texts.id, posts.texts.bytes);
+  await saveDatasets(
+    workspace,
+    [...prices, ...others, posts?.series].flatMap((dataset) => dataset ?? []),
+  );
+  return {
+    prices: prices.map(datasetId),
+    with: others.map((dataset) => (dataset ? datasetId(dataset) : null)),
+    posts: posts && { series: datasetId(posts.series), texts: posts.texts?.id },
+    failures,
+  };
 }
 
-export async function loadInputs(workspace: Workspace, ids: DataIds): Promise<Inputs> {
+export async function loadInputs(
+  workspace: Workspace,
+  { prices, with: others, posts, failures }: DataIds,
+): Promise<Inputs> {
   const load = (id: string): Promise<Dataset> => loadDataset(workspace, id);
+  const words = posts?.texts === undefined ? undefined : await (await posting()).loadWords(workspace, posts.texts);
   return {
-    prices: await Promise.all(ids.prices.map(load)),
-    with: await Promise.all(ids.with.map((id) => (id === null ? undefined : load(id)))),
-    failures: ids.failures,
+    prices: await Promise.all(prices.map(load)),
+    with: await Promise.all(others.map((id) => (id === null ? undefined : load(id)))),
+    posts: posts && { series: await load(posts.series), words },
+    failures,
   };
 }
 
@@ -97,13 +135,20 @@ export function studyBars({ bar, from, to }: Settings, { prices }: Inputs): Bars
 
 /** The other series that are at hand, each with how the study uses it. */
 export function usesOf(settings: Settings, inputs: Inputs): { dataset: Dataset; use: Use }[] {
-  return settings.with.flatMap(({ lag = settings.lag, columns }, i) => {
+  const others = settings.with.flatMap(({ lag = settings.lag, columns }, i) => {
     const dataset = inputs.with[i];
     return dataset ? [{ dataset, use: { lag: lag === undefined ? undefined : parseDuration(lag), columns } }] : [];
   });
+  return inputs.posts ? [...others, { dataset: inputs.posts.series, use: {} }] : others;
 }
 
 export function panelOf(settings: Settings, inputs: Inputs, bars: Bars): Panel {
   const columns = usesOf(settings, inputs).flatMap(({ dataset, use }) => columnsAsOf(bars, dataset, use));
-  return { ...bars, coin: studyCoin(settings, inputs), columns };
+  const words = inputs.posts?.words;
+  return {
+    ...bars,
+    coin: studyCoin(settings, inputs),
+    columns,
+    posts: words && postsOfBars(words, bars.times, bars.bar),
+  };
 }

@@ -4,9 +4,12 @@ import { labelsOf } from '../features/labels.ts';
 import { FEATURE_SETS, featureRows } from '../features/matrix.ts';
 import type { Model } from '../models/model.ts';
 import { MODELS } from '../models/models.ts';
+import { WORD_MODELS } from '../sentiment/words/models.ts';
 import { trainingRows } from './folds.ts';
 import { isModule, loadFeatures, loadModel, moduleHash, partName } from './modules.ts';
 import { PREPARATIONS } from './trial.ts';
+
+export const ALL_MODELS = { ...MODELS, ...WORD_MODELS };
 
 /** The steps of the pipeline, which a caller may wrap or swap from the outside. */
 export const HONEST_PARTS = {
@@ -15,7 +18,7 @@ export const HONEST_PARTS = {
   trainingRows,
   featureSets: FEATURE_SETS as Record<string, FeatureSet>,
   preparations: PREPARATIONS,
-  models: MODELS as Record<string, Model>,
+  models: ALL_MODELS as Record<string, Model>,
 };
 export type Parts = typeof HONEST_PARTS;
 

@@ -1,17 +1,18 @@
 // The keys of a study, with their defaults. Flags and the library use the same ones.
 
+import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { POSITION_RULES } from '../backtest/positions.ts';
 import { mapValues } from '../core/arrays.ts';
 import { type Dimension, type Space, whole } from '../core/space.ts';
 import { parseDuration } from '../core/time.ts';
 import { parseStamp } from '../data/files/dates.ts';
-import { isFeed } from '../data/services/feeds.ts';
+import { isFeed, isPostFeed } from '../data/services/feeds.ts';
 import { TARGETS } from '../features/labels.ts';
 import { FEATURE_SETS } from '../features/matrix.ts';
-import { MODELS } from '../models/models.ts';
 import { DEVICES } from '../nn/engine.ts';
 import { isModule } from './modules.ts';
+import { ALL_MODELS } from './parts.ts';
 import { SEARCH_METHODS } from './search/methods.ts';
 import { PREPARATIONS } from './trial.ts';
 
@@ -19,7 +20,7 @@ export const MAX_TRIALS = 1_000_000;
 export const DEFAULT_TRIALS = 90;
 
 const SPACES = {
-  ...mapValues({ ...PREPARATIONS, ...MODELS }, ({ space }): Space => space),
+  ...mapValues({ ...PREPARATIONS, ...ALL_MODELS }, ({ space }): Space => space),
   average: { best: whole([3, 5, 10], 1, 1000) },
 };
 
@@ -81,6 +82,26 @@ function spaceSchema(space: Space) {
   return z.strictObject(dimensions, { error: 'settings, each with the values to try' }).prefault({});
 }
 
+const flag = z.boolean({ error: 'true or false' });
+
+/** Where the posts come from, and how they become series. */
+const postKeys = {
+  posts: list(path, 0).optional(),
+  scorer: text("a scorer's name or folder").optional(),
+  about: word(['auto', 'named', 'all']).optional(),
+  addCoin: list(text('a ticker and its names, as in "WIF,dogwifhat"')).optional(),
+  accounts: list(text("an account's name")).optional(),
+  language: text('a code such as en')
+    .regex(/^[a-z]{2}$/, { error: 'a code of two small letters, such as en' })
+    .optional(),
+  reposts: flag.optional(),
+  duplicates: flag.optional(),
+  sample: number(1, 1e7, true, ' (posts a bar)').optional(),
+  settled: duration.optional(),
+  keywords: path.optional(),
+};
+export const POST_KEYS = Object.keys(postKeys);
+
 export const settingsSchema = z.strictObject({
   prices: list(path),
   with: list(
@@ -96,6 +117,7 @@ export const settingsSchema = z.strictObject({
   to: date.optional(),
   lag: duration.optional(),
   ...reading,
+  ...postKeys,
 
   target: keyOf(TARGETS).default('direction'),
   horizon: list(number(1, 10_000, true)).default([1]),
@@ -106,7 +128,7 @@ export const settingsSchema = z.strictObject({
     'calendar',
     'columns',
   ]),
-  models: list(part([...(Object.keys(MODELS) as (keyof typeof MODELS)[]), 'average'])).default([
+  models: list(part([...(Object.keys(ALL_MODELS) as (keyof typeof ALL_MODELS)[]), 'average'])).default([
     'linear',
     'boosting',
     'cnn',
@@ -132,7 +154,7 @@ export const settingsSchema = z.strictObject({
 
   threads: number(1, 1024, true).optional(),
   device: word(DEVICES).default('cpu'),
-  simulated: z.boolean({ error: 'true or false' }).default(false),
+  simulated: flag.default(false),
 });
 
 /** A study as a user writes it. */
@@ -140,15 +162,23 @@ export type StudyKeys = Partial<z.input<typeof settingsSchema>>;
 /** A study with its defaults filled in. */
 export type Settings = z.output<typeof settingsSchema>;
 
+// Only its start tells a scorer's folder from a name such as OWNER/NAME.
+const isFolder = (scorer: string): boolean => scorer.startsWith('.') || isAbsolute(scorer);
+const asFolder = (folder: string): string => (isFolder(folder) ? folder : `./${folder}`);
+
 /** The same settings with every file's path changed. */
 export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
   const moved = <Part extends string>(part: Part): Part => (isModule(part) ? (change(part) as Part) : part);
-  const located = (file: string): string => (isFeed(file) ? file : change(file));
+  const located = (file: string): string => (isFeed(file) || isPostFeed(file) ? file : change(file));
+  const { scorer, keywords } = settings;
   return {
     ...settings,
     features: settings.features.map(moved),
     models: settings.models.map(moved),
     prices: settings.prices.map(located),
+    posts: settings.posts?.map(located),
+    keywords: keywords && change(keywords),
+    scorer: scorer && isFolder(scorer) ? asFolder(change(scorer)) : scorer,
     with: settings.with.map((entry) => ({ ...entry, file: located(entry.file) })),
   };
 }

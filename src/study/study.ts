@@ -11,11 +11,11 @@ import { DEVELOPMENT_SHARE, holdoutRow } from './boundary.ts';
 import type { StudyEntry } from './entries.ts';
 import { type Fold, walkForward } from './folds.ts';
 import type { History } from './history.ts';
-import { type Inputs, panelOf, studyBars, studyCoin, timeOf } from './inputs.ts';
+import { type Inputs, panelOf, studyBars, studyCoin, timeOf, usesOf } from './inputs.ts';
 import { partName } from './modules.ts';
 import { loadParts, moduleHashes, type Parts } from './parts.ts';
 import { planSearch, type SearchPlan } from './search/plan.ts';
-import type { Settings } from './settings.ts';
+import { POST_KEYS, type Settings } from './settings.ts';
 
 /** Of the development rows, which puts validation at 30 to 80% of all. */
 const FIRST_FIT_SHARE = 3 / 8;
@@ -41,7 +41,7 @@ export async function planStudy(settings: Settings, inputs: Inputs, history: His
   const bars = studyBars(settings, inputs);
   const end = holdoutRow(settings, studyCoin(settings, inputs), bars, history);
   checkLength(settings, inputs, bars, end);
-  if (!inputs.with.some(Boolean) && settings.features.every((set) => set === 'columns')) {
+  if (usesOf(settings, inputs).length === 0 && settings.features.every((set) => set === 'columns')) {
     throw new InputError('"features" has only columns, and no file gives any. Add --with FILE, or other features.');
   }
   return studyUpTo(settings, inputs, bars, end);
@@ -69,7 +69,8 @@ async function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: nu
   const plan = planSearch(settings, parts);
   // Keys that only say where the data comes from count through the data itself, so renaming a file changes nothing.
   const { prices, with: _, coin, bar, from, to, lag, dates, decimal, holdoutFrom, ...rest } = settings;
-  const { features, models, space, trials, threads, device, ...method } = rest;
+  const { features, models, space, trials, threads, device, ...others } = rest;
+  const method = Object.fromEntries(Object.entries(others).filter(([key]) => !POST_KEYS.includes(key)));
   const data = { ...development, columns: development.columns.map(({ values }) => values) };
   return {
     id: idOf([VERSION, { ...method, refit }, features.map(partName), modules, plan, data]),

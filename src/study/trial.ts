@@ -7,6 +7,7 @@ import type { Target } from '../features/labels.ts';
 import type { Preparation } from '../features/preparation.ts';
 import { select } from '../features/selection.ts';
 import { smooth } from '../features/smoothing.ts';
+import { readsWords } from '../sentiment/words/models.ts';
 import { partName } from './modules.ts';
 
 export type PreparationName = 'smooth' | 'difference' | 'select';
@@ -56,7 +57,7 @@ export function trialOf(frame: Frame, point: Point): Trial {
   });
   return {
     target: { name: frame.target, horizon: horizonOf(frame, point) },
-    features: point.model === 'baseline' ? [] : frame.features.map(partName),
+    features: point.model === 'baseline' || readsWords(point.model) ? [] : frame.features.map(partName),
     prepare: steps.filter(({ name, params }) => Object.keys(params).length > 0 && !PREPARATIONS[name].isIdle?.(params)),
     model: {
       name: point.model,

@@ -73,6 +73,15 @@ export class Workspace {
     return join(this.dir, 'reports', `${study}.html`);
   }
 
+  get posts(): string {
+    return join(this.dir, 'posts');
+  }
+
+  /** The folder of one scorer's cached scores. */
+  scores(scorer: string): string {
+    return join(this.dir, 'scores', scorer);
+  }
+
   /** The folder of a trained sentiment model. */
   model(name: string): string {
     return join(this.dir, 'models', name);

@@ -27,6 +27,7 @@ async function expectDemo(cwd, command, engine, more) {
   expect(markets).toMatchObject([
     { verdict: 'no-edge', simulated: true, engine },
     { verdict: 'edge', simulated: true, engine },
+    { verdict: 'edge', carrier: 'posts' },
   ]);
   expect(markets.every(({ report }) => existsSync(report))).toBe(true);
 }

@@ -1,6 +1,7 @@
 import { createServer } from 'node:http';
 import { onTestFinished } from 'vitest';
 import { MARKET_SERVICES } from './market.ts';
+import { POST_SERVICES } from './posts.ts';
 import { addresses } from './variables.ts';
 
 /**
@@ -21,7 +22,7 @@ export async function mockServices(world, keys = {}) {
       at: Date.now(),
     };
     mock.calls.push(call);
-    const reply = mock.interfere(call) ?? MARKET_SERVICES[service](call, world);
+    const reply = mock.interfere(call) ?? { ...MARKET_SERVICES, ...POST_SERVICES }[service](call, world);
     if (reply.handle) return reply.handle(response);
     response.writeHead(reply.status ?? 200, reply.headers);
     response.end(typeof reply.body === 'string' ? reply.body : JSON.stringify(reply.body));

@@ -1,6 +1,7 @@
-export const SERVICES = 'binance kraken coin-metrics bitview glassnode fear-greed wikimedia fred fred-api yahoo'.split(
-  ' ',
-);
+export const SERVICES =
+  'binance kraken coin-metrics bitview glassnode fear-greed wikimedia fred fred-api yahoo x arctic-shift bluesky'.split(
+    ' ',
+  );
 
 /** The environment that sends each service to the address that `urlOf` gives. */
 export const addresses = (urlOf) =>

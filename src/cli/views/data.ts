@@ -1,4 +1,5 @@
 import type { CatalogueEntry, FetchResult, ShownDataset, StoredDataset } from '../../commands/data.ts';
+import { csvCell, isoTime } from '../../core/csv.ts';
 import { fixed } from '../../core/format.ts';
 import { describeGaps } from '../../data/gaps.ts';
 import { describeRows } from '../../data/summary.ts';
@@ -49,20 +50,13 @@ export function datasetText(dataset: StoredDataset): string {
 
 /** The dataset as CSV, in pieces. */
 export function* csvLines({ times, knownAt, values }: ShownDataset): Generator<string> {
-  const iso = (time: number): string => new Date(time).toISOString().replace('.000Z', 'Z');
   const columns = [...values.values()];
-  yield `${['time', ...values.keys(), ...(knownAt ? ['known_at'] : [])].map(headerCell).join(',')}\n`;
+  yield `${['time', ...values.keys(), ...(knownAt ? ['known_at'] : [])].map(printable).map(csvCell).join(',')}\n`;
   for (let start = 0; start < times.length; start += LINES_PER_WRITE) {
     const lines = Array.from(times.subarray(start, start + LINES_PER_WRITE), (time, i) => {
       const cells = columns.map((column) => (Number.isNaN(column[start + i]) ? '' : column[start + i]));
-      return `${[iso(time), ...cells, ...(knownAt ? [iso(knownAt[start + i])] : [])].join(',')}\n`;
+      return `${[isoTime(time), ...cells, ...(knownAt ? [isoTime(knownAt[start + i])] : [])].join(',')}\n`;
     });
     yield lines.join('');
   }
-}
-
-/** The apostrophe keeps a spreadsheet from running a name as a formula. */
-function headerCell(name: string): string {
-  const text = printable(name).replace(/^[=+\-@]/, "'$&");
-  return /[",;\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
 }

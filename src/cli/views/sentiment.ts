@@ -1,4 +1,5 @@
 import type { EvalResult, EvaluatedSet } from '../../commands/sentiment-eval.ts';
+import type { ScoredFiles } from '../../commands/sentiment-file.ts';
 import type { SetSummary } from '../../commands/sentiment-options.ts';
 import type { ScoredText } from '../../commands/sentiment-score.ts';
 import type { TrainResult } from '../../commands/sentiment-train.ts';
@@ -17,6 +18,25 @@ export function scoresText(texts: readonly ScoredText[]): string {
     text.replace(/\s+/g, ' '),
   ]);
   return table([['Score', 'Coins', 'Text'], ...rows], 'rll');
+}
+
+const LISTED_COINS = 15;
+
+export function filesText({ scorer, posts, mean, coins, written, findings }: ScoredFiles): string {
+  const rows = [{ coin: 'All posts', posts, mean }, ...coins.slice(0, LISTED_COINS)];
+  const ending =
+    written.length > 0
+      ? written.map((path) => paragraph(path, 'Wrote  '))
+      : ['--out FILE writes every score, and --daily FILE the series.'];
+  return [
+    table(
+      [[`By ${scorer}`, 'Posts', 'Mean'], ...rows.map((row) => [row.coin, fixed(row.posts, 0), signed(row.mean)])],
+      'lrr',
+    ),
+    coins.length > LISTED_COINS ? `and ${count(coins.length - LISTED_COINS, 'other coin')}\n` : '',
+    ...findings.map(({ message }) => paragraph(message, 'Note   ')),
+    ...ending,
+  ].join('\n');
 }
 
 export function evalText({ sets, findings }: EvalResult): string {

@@ -72,10 +72,10 @@ export function demoText({ markets }: DemoResult): string {
     const truth =
       market.planted === 0.5
         ? 'nothing in it predicts the next day'
-        : `one metric calls the next day ${percent(market.planted, 0)} of the time`;
+        : `${market.carrier === 'posts' ? 'the tone of its posts' : 'one metric'} calls the next day ${percent(market.planted, 0)} of the time`;
     const title = styled('bold', `Simulated market ${market.coin}: ${truth}`);
     return [title, verdictText(market), scoresText(market), `Report  ${printable(market.report)}`].join('\n\n');
   });
-  const ending = 'Both markets are simulated, and say nothing about real ones. To study real data:';
-  return `${blocks.join('\n\n\n')}\n\n\n${ending}\n\n  nopeek run --prices prices.csv --with metrics.csv`;
+  const ending = 'These markets are simulated, and say nothing about real ones. To study real data:';
+  return `${blocks.join('\n\n\n')}\n\n\n${ending}\n\n  nopeek run btc\n  nopeek run --prices prices.csv --with metrics.csv --posts tweets.csv`;
 }

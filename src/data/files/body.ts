@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { Growing } from '../../core/growing.ts';
 import type { Table } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
 import type { Columns } from './columns.ts';
@@ -8,7 +9,7 @@ import { isNumber } from './numbers.ts';
 /** A column of dates. Each distinct cell is kept once, since a long table repeats them. */
 export class DateCells {
   readonly #ids = new Map<string, number>();
-  readonly #entries = new Integers();
+  readonly #entries = new Growing(Int32Array);
   #last = 0;
   readonly texts: string[] = [];
   /** The place in the file where each of `texts` first stands. */
@@ -33,24 +34,6 @@ export class DateCells {
   }
 }
 
-class Integers {
-  #values = new Int32Array(1024);
-  length = 0;
-
-  push(value: number): void {
-    if (this.length === this.#values.length) {
-      const longer = new Int32Array(2 * this.length);
-      longer.set(this.#values);
-      this.#values = longer;
-    }
-    this.#values[this.length++] = value;
-  }
-
-  get values(): Int32Array {
-    return this.#values.subarray(0, this.length);
-  }
-}
-
 /** The rows of data in a table. */
 export interface Body {
   /** The place of each in the file. */
@@ -59,6 +42,8 @@ export interface Body {
   readonly releases: DateCells;
   /** The places of the notes and totals among them. */
   readonly notes: readonly string[];
+  /** The places of those with fewer cells than the header. */
+  readonly short: readonly string[];
 }
 
 const MAX_TIMES = 16e6;
@@ -66,9 +51,9 @@ const SUMMARY_ROW = /^\s*((grand |sub)?totals?|sum|average|mean)\b/i;
 
 /** Hands each row of data to `columns`, and keeps its times. */
 export async function readBody(file: string, table: Table, layout: Layout, columns: Columns): Promise<Body> {
-  const rows = new Integers();
+  const rows = new Growing(Int32Array);
   const [times, releases] = [new DateCells(), new DateCells()];
-  const notes: string[] = [];
+  const [notes, short]: string[][] = [[], []];
   let widths = [0, 0];
 
   await table.each((cells, row) => {
@@ -88,6 +73,7 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
       );
     }
     rows.push(row);
+    if (cells.length <= (layout.values.at(-1) ?? 0)) short.push(String(row));
     widths = [widths[1], cells.length];
     times.add(layout.clock === undefined ? time : `${time.trim()} ${text(layout.clock).trim()}`, row);
     if (layout.knownAt !== undefined) releases.add(text(layout.knownAt), row);
@@ -102,5 +88,5 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
       `${file}, row ${rows.values.at(-1)} has too few cells, as if the file were cut off. Complete that row, or delete it.`,
     );
   }
-  return { rows: rows.values, times, releases, notes };
+  return { rows: rows.values, times, releases, notes, short };
 }

@@ -19,6 +19,8 @@ interface Column {
   readonly position: number;
   /** Its name says that even a cell such as `3M` is a word. */
   readonly isLabel: boolean;
+  /** Its cells say nothing of the file's decimal mark. */
+  readonly isWordy: boolean;
   /** A word is held as its index in `texts`. */
   values: Float64Array;
   readonly texts: string[];
@@ -61,7 +63,8 @@ export class Columns {
     this.#columns = layout.values.map((position) => ({
       name: layout.names[position],
       position,
-      isLabel: namesLabel(layout.names[position]),
+      isLabel: namesLabel(layout.names[position]) && layout.wordy.includes(position),
+      isWordy: layout.wordy.includes(position),
       values: new Float64Array(0),
       texts: [],
       ids: new Map(),
@@ -171,7 +174,7 @@ export class Columns {
   /** Reads a cell while the file's decimal mark is unknown. */
   #guess(column: Column, cell: string, row: number): number {
     const point = parseNumber(cell, 'point');
-    if (!/[.,]/.test(cell)) return point;
+    if (column.isWordy || !/[.,]/.test(cell)) return point;
     const comma = parseNumber(cell, 'comma');
     if (Number.isNaN(point) !== Number.isNaN(comma)) this.#decimal = Number.isNaN(comma) ? 'point' : 'comma';
     else if (!Number.isNaN(point)) this.#doubts.push({ column, index: this.#length, cell, row });

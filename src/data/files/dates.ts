@@ -14,16 +14,20 @@ const EARLIEST = Date.UTC(1850, 0);
 const LATEST = Date.UTC(2100, 0);
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
+const QUARTER = /^(?:(\d{4})[ -]?q([1-4])|q([1-4])[ -]?(\d{4}))$/;
+const NAME_THEN_YEAR = /^([a-z]{3,9})[ .,-]{1,2}(\d{4})$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?/;
 const YEAR_LAST = /^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})(?!\d)/;
 const DAY_THEN_NAME = /^(?:[a-z]{3,9},? )?(\d{1,2})[ .-]{1,2}([a-z]{3,9})[ .,-]{1,2}(\d{4}|\d{2})(?!\d)/;
 const NAME_THEN_DAY = /^(?:[a-z]{3,9},? )?([a-z]{3,9})[ .-]{1,2}(\d{1,2})(?:st|nd|rd|th)?[ ,-]{1,2}(\d{4})/;
+/** X's own spelling, `Thu Aug 14 07:37:46 +0000 2025`. */
+const YEAR_AFTER_TIME = /^([a-z]{3} [a-z]{3} \d\d?) (\d\d:\d\d:\d\d(?: [+-]\d{4}| utc)?) (\d{4})$/;
 const TIME_OF_DAY =
   /^(?:[t ,]{1,2}(\d{1,2})(?::(\d\d)(?::(\d\d(?:[.,]\d+)?))?)?[ -]?(am|pm)?)? ?(?:z|utc|gmt)?(?:([+-])(\d\d):?(\d\d)?)?$/;
 
 /** A date or time in any common spelling, or null. One without a zone is in UTC. */
 export function parseStamp(cell: string, order: DateOrder): Stamp | null {
-  const text = cell.trim().toLowerCase().replace(/\s+/g, ' ');
+  const text = cell.trim().toLowerCase().replace(/\s+/g, ' ').replace(YEAR_AFTER_TIME, '$1 $3 $2');
   const stamp =
     /^-?[\d.]+(e\+?\d+)?$/.test(text) && !Number.isNaN(Number(text)) ? fromNumber(text) : fromText(text, order);
   return stamp && stamp.clock >= EARLIEST && stamp.clock < LATEST ? stamp : null;
@@ -32,6 +36,11 @@ export function parseStamp(cell: string, order: DateOrder): Stamp | null {
 /** Whether the cell is a date in either order of day and month. */
 export function isStamp(cell: string): boolean {
   return parseStamp(cell, 'dmy') !== null || parseStamp(cell, 'mdy') !== null;
+}
+
+/** Whether the cell has day and month as numbers before the year. */
+export function dependsOnOrder(cell: string): boolean {
+  return YEAR_LAST.test(cell);
 }
 
 /** The order that the cells prove, the first cell that leaves it open, or `any` where it makes no difference. */
@@ -89,7 +98,11 @@ function fromText(text: string, order: DateOrder): Stamp | null {
 
 function leadingDate(text: string, order: DateOrder): { day: number; length: number } | null {
   const found = (match: RegExpExecArray, day: number) => ({ day, length: match[0].length });
-  let match = YEAR_FIRST.exec(text);
+  let match = QUARTER.exec(text);
+  if (match) return found(match, dayOf(match[1] ?? match[4], 3 * Number(match[2] ?? match[3]) - 2, '1'));
+  match = NAME_THEN_YEAR.exec(text);
+  if (match) return found(match, dayOf(match[2], monthNamed(match[1]), '1'));
+  match = YEAR_FIRST.exec(text);
   if (match) return found(match, dayOf(match[1], Number(match[2]), match[3] ?? '1'));
   match = YEAR_LAST.exec(text);
   if (match) {

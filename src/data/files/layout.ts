@@ -1,13 +1,17 @@
 import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
-import { quote } from '../../core/format.ts';
+import { noted, quote, some } from '../../core/format.ts';
+import type { Finding } from '../../core/types.ts';
 import { type Cell, checkWidth, MAX_COLUMNS } from '../tables/table.ts';
 import { isStamp, isWholeDay } from './dates.ts';
 import {
   HEADERLESS,
+  likeCoinGecko,
   namesClock,
   namesEnd,
   namesKnownAt,
+  namesLabel,
+  namesSnapshots,
   namesStart,
   namesSymbol,
   namesTime,
@@ -29,6 +33,12 @@ export interface Layout {
   readonly otherDates: readonly string[];
   /** The columns that may hold values: named, and not times. */
   readonly values: readonly number[];
+  /** Those of them whose first cells are mostly not numbers, or not plain ones in a column named as a label. */
+  readonly wordy: readonly number[];
+  /** The places, from 1, of further columns of numbers that have no name. */
+  readonly unnamed: readonly number[];
+  /** Its names are those of an archive without a header. */
+  readonly assumed: boolean;
   /** The ticker that the file gives for itself. */
   readonly symbol: string | undefined;
 }
@@ -55,10 +65,11 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
   const start = rows.indexOf(filled.find((cells, i) => isData(cells) && isData(filled[i + 1] ?? cells)) as Row);
   const above = rows.slice(0, start).filter((cells) => !isData(cells) && distinctCells(cells) > 0);
   const best = above.length > 0 ? minBy(above.toReversed(), (cells) => -headerScore(cells)) : undefined;
+  const archive = written.length === 0 ? HEADERLESS[width] : undefined;
   // An archive without a header may still have a title.
-  const header = best && (!HEADERLESS[width] || 2 * distinctCells(best) > width) ? best : undefined;
+  const header = best && (!archive || 2 * distinctCells(best) > width) ? best : undefined;
   const tickers = above.find((cells) => cells !== header && /^(ticker)?$/i.test(cells[0].trim()));
-  const names = header ? namesOf(header, tickers) : HEADERLESS[width];
+  const names = header ? namesOf(header, tickers) : archive;
   if (!names) {
     throw new InputError(
       `${file} has no header. Add a first row that names its ${width} columns, such as "date,close".`,
@@ -95,8 +106,38 @@ export function layoutOf(file: string, rows: readonly Row[]): Layout {
     values: [...names.keys()].filter(
       (column) => names[column] !== '' && column !== knownAt && !times.includes(column) && !namesClock(names[column]),
     ),
+    wordy: [...names.keys()].filter((column) =>
+      namesLabel(names[column])
+        ? typical.some((cells) => /[a-df-z]/i.test(cells[column] ?? '') && !isMissing(cells[column]))
+        : !mostly(column, (cell) => isNumber(cell) || isMissing(cell)),
+    ),
+    unnamed: [...names.keys()]
+      .filter((column) => column > 0 && names[column] === '' && !times.includes(column) && mostly(column, isNumber))
+      .map((column) => column + 1),
+    assumed: !header,
     symbol: symbol === undefined || isMissing(symbol) ? undefined : symbol.trim(),
   };
+}
+
+export function layoutFindings({ names, time, otherDates, unnamed, assumed }: Layout): Finding[] {
+  return [
+    ...noted(
+      'assumed-names',
+      Number(assumed),
+      `It has no header, so its columns are taken to be an exchange's: ${names.join(', ')}.`,
+    ),
+    ...noted('unnamed-columns', unnamed.length, `Left out column ${some(unnamed.map(String))}, which has no name.`),
+    ...noted(
+      'unused-dates',
+      otherDates.length,
+      `The dates in ${some(otherDates)} are not used. If they say when a row was published, name that column known_at.`,
+    ),
+    ...noted(
+      'maybe-snapshots',
+      Number(likeCoinGecko(names) && !namesSnapshots(names, time)),
+      "Its columns are named as CoinGecko's are. If its prices are taken at the start of each day, name the time snapped_at.",
+    ),
+  ];
 }
 
 /** Where a header repeats its names for several markets, each takes its ticker. */

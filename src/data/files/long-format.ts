@@ -1,9 +1,10 @@
 // A long table has several rows for one time, and columns that say which series each row belongs to.
 import { minBy } from '../../core/arrays.ts';
+import { tickerOf } from '../coin.ts';
 import { checkWidth } from '../tables/table.ts';
 import { checkSize, type Labels } from './columns.ts';
 import { type Groups, split } from './groups.ts';
-import { namesLabel, namesValue } from './names.ts';
+import { namesLabel, namesSeries, namesSymbol, namesValue } from './names.ts';
 
 /** Which series each row of a table belongs to. A wide table has one. */
 export interface Members extends Groups {
@@ -27,7 +28,14 @@ export function membersOf(
   const rows = byTime.ids.length;
   const all: Groups = { ids: new Int32Array(rows), count: 1 };
   const wide: Members = { ...all, keys: [], nameOf: (_, column) => column };
-  if (byTime.count === rows) return wide;
+  // Two spellings of one market are one series.
+  const several = words.filter(
+    ({ name, texts }) =>
+      namesSeries(name) &&
+      2 * texts.length <= rows &&
+      new Set(namesSymbol(name) ? texts.map(tickerOf) : texts).size > 1,
+  );
+  if (byTime.count === rows && several.length === 0) return wide;
 
   // A label recurs from time to time, which a value or a row's own id does not.
   const recurring = words.filter(({ name, texts }) => namesLabel(name) || 2 * texts.length <= rows);
@@ -42,6 +50,7 @@ export function membersOf(
     const others = keys.filter((other) => other !== key);
     if (others.length > 0 && apart(others) === apart(keys)) keys = others;
   }
+  if (keys.length === 0) keys = several.slice(0, 1);
   if (keys.length === 0) return wide;
 
   const members = keys.reduce(split, all);

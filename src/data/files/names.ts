@@ -46,14 +46,21 @@ export const namesClock = (name: string): boolean => CLOCK.test(plain(name));
 export const namesSymbol = (name: string): boolean => SYMBOL.test(plain(name));
 /** A column that says which series a row belongs to. */
 export const namesLabel = (name: string): boolean => namesSymbol(name) || LABEL.test(plain(name));
+/** A label whose every value is a series of its own, even where they share no time. */
+export const namesSeries = (name: string): boolean =>
+  namesSymbol(name) || /^(metric|series|variable|indicator)/.test(plain(name));
 /** A name that says nothing of what the column holds. */
 export const namesValue = (name: string): boolean => VALUE.test(plain(name));
 export const namesVintage = (name: string): boolean => plain(name) === 'realtimestart';
 export const namesTime = (name: string): boolean => namesStart(name) || namesEnd(name) || namesKnownAt(name);
 
-/** Whether rows are taken at their stamps, and so end their periods. CoinGecko's are, whatever its time is called. */
+export function likeCoinGecko(names: readonly string[]): boolean {
+  return COINGECKO.every((pattern) => names.some((name) => pattern.test(plain(name)))) && !priceColumns(names).open;
+}
+
+/** Whether rows are taken at their stamps, and so end their periods. Those of CoinGecko's JSON are, with no name for the time. */
 export function namesSnapshots(names: readonly string[], time: number): boolean {
-  return namesEnd(names[time] ?? '') || COINGECKO.every((pattern) => names.some((name) => pattern.test(plain(name))));
+  return namesEnd(names[time] ?? '') || (likeCoinGecko(names) && names.includes('market_caps'));
 }
 
 /** Without the path that JSON or R puts before each price, as in `quote.USD.close`, or the number in `4. close`. */

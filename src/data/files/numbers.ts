@@ -3,7 +3,9 @@ export type Decimal = 'point' | 'comma';
 
 const MISSING = /^(|\.|-{1,2}|–|—|na|n\/a|#n\/a|nan|null|none|nil)$/i;
 const BROKEN = /^(#[a-z/0]+[!?]|[+-]?(inf|infinity|∞))$/i;
-const TRUTH = new Map([
+const WORDS = new Map([
+  // Google Trends writes this for anything between 0 and 1.
+  ['<1', 0.5],
   ['true', 1],
   ['false', 0],
 ]);
@@ -62,7 +64,7 @@ function undress(cell: string, decimal: Decimal): number {
     .replace(/[\s'’]/g, '')
     .replace('−', '-');
   const match = DRESSED.exec(text);
-  if (!match) return TRUTH.get(text.toLowerCase()) ?? NaN;
+  if (!match) return WORDS.get(text.toLowerCase()) ?? NaN;
   const [, open, outerSign, innerSign, digits, exponent = '0', suffix, close, trailingSign] = match;
   if (!DIGITS[decimal].test(digits) || Boolean(open) !== Boolean(close)) return NaN;
   const bare = decimal === 'point' ? digits.replaceAll(',', '') : digits.replaceAll('.', '').replace(',', '.');

@@ -15,7 +15,7 @@ import { type Body, readBody } from './body.ts';
 import { Columns } from './columns.ts';
 import type { DateOrder } from './dates.ts';
 import { ranked, split } from './groups.ts';
-import { type Layout, layoutOf } from './layout.ts';
+import { type Layout, layoutFindings, layoutOf } from './layout.ts';
 import { membersOf } from './long-format.ts';
 import { namesSnapshots, namesVintage, priceColumns } from './names.ts';
 import type { Decimal } from './numbers.ts';
@@ -75,13 +75,14 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
   const { notes } = body;
   const dataset: Dataset = {
     name,
-    source: recognise({ file: name, header: layout.names, values }),
+    source: recognise({ file: name, header: layout.names, values }, period),
     symbol:
       members.count > 1 ? undefined : (layout.symbol ?? priceColumns(values).volume?.split(/[ _]/).find(isKnownCoin)),
     period,
     utcOffsets,
     ...observations,
     findings: [
+      ...layoutFindings(layout),
       ...findings,
       ...noted('text-columns', unused.length, `Left out the words in ${some(unused.map((each) => each.name))}.`),
       ...noted(
@@ -90,9 +91,9 @@ export async function readDataset(file: string, options: ReadOptions = {}, now: 
         `Its rows hold ${count(members.count, 'series', 'series')}, described by ${some(members.keys)}. Each has columns of its own.`,
       ),
       ...noted(
-        'unused-dates',
-        layout.otherDates.length,
-        `The dates in ${some(layout.otherDates)} are not used. If they say when a row was published, name that column known_at.`,
+        'short-rows',
+        body.short.length,
+        `The last cells are missing in ${count(body.short.length, 'row')} (row ${some(body.short)}). Check that no value has slipped into another column.`,
       ),
       ...noted(
         'text-rows',

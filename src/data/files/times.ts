@@ -51,10 +51,12 @@ export function readReleases(
   rows: readonly number[],
   given?: DateOrder,
 ): Float64Array {
-  return Float64Array.from(
-    readStamps(file, cells, rows, given),
-    (stamp, i) => instantOf(stamp) + (isWholeDay(cells[i]) ? DAY : 0),
+  const stamps = readStamps(file, cells, rows, given);
+  // Programs write days alone as midnights, but name no zone for them.
+  const days = stamps.every(
+    ({ clock }, i) => clock % DAY === 0 && !/(z|utc|gmt|:\d\d ?[+-]\d\d:?\d*)\s*$/i.test(cells[i]),
   );
+  return Float64Array.from(stamps, (stamp, i) => instantOf(stamp) + (days || isWholeDay(cells[i]) ? DAY : 0));
 }
 
 /** The periods that stamps stand for. `atEnd` says that the column's name puts each stamp at its period's end. */

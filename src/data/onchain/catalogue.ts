@@ -16,7 +16,7 @@ export interface Metric extends Partial<Record<Vendor, Recipe>> {
 }
 
 export const HINDSIGHT = 'exchange history is rewritten with hindsight';
-const LABELLED = 'fund history is rewritten with hindsight';
+export const LABELLED = 'fund history is rewritten with hindsight';
 
 const BALANCES =
   '1m_to_10m_sats 10m_to_100m_sats 1_to_10_btc 10_to_100_btc 100_to_1k_btc 1k_to_10k_btc 10k_to_100k_btc over_100k_btc'.split(

@@ -55,10 +55,6 @@ export function reachOf(vendor: Vendor): string[] {
   return [...offered, ...derivedFrom(vendor, new Map(offered.map((name) => [name, days]))).keys()];
 }
 
-export function whyWithheld(name: string): string | undefined {
-  return Object.hasOwn(CATALOGUE, name) ? CATALOGUE[name].withheld : undefined;
-}
-
 /** A Coin Metrics file, with those of the `wanted` metrics that it lacks by name but can give. */
 export function withMetrics(dataset: Dataset, wanted: readonly string[]): Dataset {
   const { source, period, times, knownAt, columns } = dataset;

@@ -77,7 +77,7 @@ async function ask(client: Client, ids: readonly string[], start: number, end: n
   try {
     record(ids, shaped(REPLY, await client.json(ENDPOINT, '/api/series/bulk', { query })), found);
   } catch (error) {
-    const said = error instanceof ServiceError ? error.message : '';
+    const said = error instanceof ServiceError ? error.body : '';
     const heavy = said.includes('weight_exceeded');
     if (!(heavy && (ids.length > 1 || end - start > 30 * DAY)) && !said.includes('series_not_found')) throw error;
     if (ids.length > 1) {

@@ -29,7 +29,7 @@ export const coinMetrics: Service = {
     const isNew = (name: string): boolean => since(name) === undefined && has(readings, name);
     if (since() !== undefined && metrics.some(isNew)) readings = await days(client, subject, undefined);
     // What the free plan lacks vanishes from the reply without a word.
-    const absent = metrics.filter((name) => since(name) === undefined && !has(readings, name));
+    const absent = metrics.filter((name) => !has(readings, name));
     const findings = noted('missing-series', absent.length, `It offers no ${some(absent)} for ${subject}.`);
     return { source: 'coin-metrics', vendor: 'coin-metrics', period: DAY, symbol: subject, readings, findings };
   },

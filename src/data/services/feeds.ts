@@ -11,18 +11,28 @@ export const SERVICES = {
   'fear-greed': async () => (await import('./fear-greed.ts')).fearGreed,
   wikimedia: async () => (await import('./wikimedia.ts')).wikimedia,
   fred: async () => (await import('./fred.ts')).fred,
+  'x-counts': async () => (await import('./x.ts')).xCounts,
   yahoo: async () => (await import('./yahoo.ts')).yahoo,
 } satisfies Record<string, () => Promise<Service>>;
 
 export type ServiceName = keyof typeof SERVICES;
 
-const FEED = new RegExp(`^(${Object.keys(SERVICES).join('|')}):(.*)$`, 'is');
+/** Their clients are in sentiment/posts/services. */
+export const POST_SERVICE_NAMES = ['x', 'x-search', 'reddit', 'bluesky', 'rss'] as const;
+export type PostServiceName = (typeof POST_SERVICE_NAMES)[number];
 
-export function isFeed(name: string): boolean {
-  return FEED.test(name);
+// X:\data is a Windows path.
+const FEED = /^([a-z-]+):(?![\\/])(.*)$/is;
+
+export function partsOf<Name = ServiceName>(feed: string): { service: Name; subject: string } {
+  const [, service = '', subject = ''] = FEED.exec(feed) ?? [];
+  return { service: service.toLowerCase() as Name, subject: subject.trim() };
 }
 
-export function partsOf(feed: string): { service: ServiceName; subject: string } {
-  const [, service, subject] = FEED.exec(feed) as RegExpExecArray;
-  return { service: service.toLowerCase() as ServiceName, subject: subject.trim() };
+export function isFeed(name: string): boolean {
+  return Object.hasOwn(SERVICES, partsOf(name).service);
+}
+
+export function isPostFeed(name: string): boolean {
+  return POST_SERVICE_NAMES.includes(partsOf<PostServiceName>(name).service);
 }

@@ -6,7 +6,7 @@ import type { Finding } from '../../core/types.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
-import { latestOf, saveFetched } from '../store.ts';
+import { latestOf, saveFetched, storedFeeds } from '../store.ts';
 import { partsOf, SERVICES } from './feeds.ts';
 import { Client, type Network } from './http.ts';
 import { type Feed, update } from './update.ts';
@@ -40,15 +40,18 @@ export async function fetchFeeds(
 ): Promise<Outcome[]> {
   const client = new Client(options.network, options.signal);
   const feeds = await Promise.all([...needed, ...optional].map((name) => feedOf(name, client)));
-  const keyless = feeds.find(({ service }) => service.key && !client.env(service.key));
-  if (keyless && options.ask !== 'never') {
-    throw new InputError(`${keyless.name} needs a key. Put yours in the environment variable ${keyless.service.key}.`);
-  }
+  const held = await storedFeeds(workspace);
+  for (const feed of feeds)
+    if (options.ask !== 'never' && !held.includes(feed.name)) checkKey(feed, client, InputError);
   const started = new Map<string, Promise<Outcome>>();
   let done = 0;
   const report = (): void => options.onProgress?.({ task: 'Fetching data', done, total: feeds.length });
+  const refreshed = async (feed: Feed): Promise<Outcome> => {
+    const own = await refresh(workspace, feed, client, options.ask);
+    return (await standIn(workspace, feed, own, client, options.ask)) ?? own;
+  };
   const outcomeOf = async (feed: Feed): Promise<Outcome> => {
-    if (!started.has(feed.name)) started.set(feed.name, refresh(workspace, feed, client, options.ask));
+    if (!started.has(feed.name)) started.set(feed.name, refreshed(feed));
     const outcome = await (started.get(feed.name) as Promise<Outcome>);
     done++;
     report();
@@ -58,8 +61,7 @@ export async function fetchFeeds(
   report();
   const outcomes: Outcome[] = [];
   for (const feed of feeds.slice(0, needed.length)) {
-    const own = await outcomeOf(feed);
-    const outcome = (await standIn(workspace, feed, own, client, options.ask)) ?? own;
+    const outcome = await outcomeOf(feed);
     if (!outcome.dataset) throw fatal(outcome);
     outcomes.push(outcome);
   }
@@ -70,6 +72,15 @@ export async function fetchFeeds(
       outcomes.flatMap(({ dataset }) => dataset ?? []),
     );
   return outcomes;
+}
+
+/** Without its key, a new feed is a mistake, and one that is in the store only fails. */
+export function checkKey(
+  { name, service: { key } }: { name: string; service: { key?: string } },
+  client: Client,
+  Failure: typeof InputError | typeof ServiceError = ServiceError,
+): void {
+  if (key && !client.env(key)) throw new Failure(`${name} needs a key in the environment variable ${key}`);
 }
 
 async function feedOf(name: string, client: Client): Promise<Feed> {
@@ -87,6 +98,7 @@ async function refresh(workspace: Workspace, feed: Feed, client: Client, ask: Fe
   if (ask === 'never') return stored ? { name, dataset: stored } : { name, failure: 'it is not in the store' };
   if (ask === 'due' && stored && isCurrent(stored, client.now())) return { name, dataset: stored };
   try {
+    checkKey(feed, client);
     return { name, dataset: await update(feed, stored, client, ask === 'all') };
   } catch (error) {
     if (!(error instanceof ServiceError)) throw error;
@@ -119,7 +131,7 @@ async function standIn(
     other.dataset && {
       name,
       dataset: other.dataset,
-      failure: `${failure}; ${other.dataset.name} stands in, with a shorter history`,
+      failure: `${failure}; ${other.dataset.name} stands in. Its history is shorter, and a study of it spends the holdout of a later one on Binance's`,
     }
   );
 }
@@ -130,7 +142,7 @@ export function fatal({ name, failure, error }: Outcome): Error {
   if (!error) return new InputError(`${cause} Fetch it with \`nopeek data fetch ${name}\`.`);
   if (error.kind === 'unreachable' || error.kind === 'silent')
     return new ServiceError(`${cause} ${WITHOUT_NETWORK}`, error.kind);
-  if (error.status === 400 || error.status === 404) return new InputError(`${cause} Check its name.`);
+  if (error.status === 400 || error.status === 404) return new InputError(`${cause} Check its name, and any key.`);
   return new ServiceError(`${cause} Try again later, or name another feed or a file.`, error.kind, error.status);
 }
 

@@ -5,7 +5,7 @@ import { quote } from '../../core/format.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { recognise } from '../sources.ts';
 import type { Client, Endpoint } from './http.ts';
-import { dateOf, numeric, type Reading, type Reply, type Request, type Service, shaped } from './service.ts';
+import { dateOf, numeric, type Reading, type Reply, type Request, type Service, shaped, unless } from './service.ts';
 
 // The keyless host often hangs where it should refuse.
 const GRAPH: Endpoint = {
@@ -25,6 +25,7 @@ const KEY = 'FRED_API_KEY';
 const FIRST_DAY = '2009-01-01';
 /** It refuses 2,000 vintages in one call, and times out on far fewer. */
 const VINTAGES_PER_CALL = 500;
+const FEWEST_VINTAGES = 30;
 /** From the start of a vintage's date, in UTC, to its end in New York in winter. */
 const DAY_IN_NEW_YORK = DAY + 5 * HOUR;
 
@@ -48,7 +49,7 @@ export const fred: Service = {
     try {
       return await versions(id, request);
     } catch (error) {
-      if (!(error instanceof ServiceError && /not exist in ALFRED/i.test(error.message))) throw error;
+      if (!(error instanceof ServiceError && /not exist in ALFRED/i.test(error.body))) throw error;
       const findings = [
         { code: 'no-vintages', message: 'FRED keeps no vintages of it, so its past is as stated today.' },
       ];
@@ -58,7 +59,7 @@ export const fred: Service = {
 };
 
 async function latest(id: string, { client, since }: Request): Promise<Reply> {
-  const query = { id, cosd: dateOf(since() ?? Date.parse(FIRST_DAY)) };
+  const query = { id, cosd: dateOf(Math.max(since() ?? 0, Date.parse(FIRST_DAY))) };
   const text = await client.text(GRAPH, '/graph/fredgraph.csv', { query });
   const [header = [], ...rows] = Papa.parse<string[]>(text, { delimiter: ',', skipEmptyLines: true }).data;
   if (header[1]?.toUpperCase() !== id) throw new ServiceError(`it answered with something other than a table of ${id}`);
@@ -80,27 +81,35 @@ async function versions(id: string, { client, marks }: Request): Promise<Reply> 
   );
   let readings: Reading[] = [];
   for (let first = 0; first < dates.length; first += VINTAGES_PER_CALL) {
-    const window = dates.slice(first, first + VINTAGES_PER_CALL);
-    const query = {
-      series_id: id,
-      observation_start: FIRST_DAY,
-      realtime_start: window[0],
-      realtime_end: window[window.length - 1],
-    };
-    const rows = await paged(client, 'observations', query, (reply) => {
-      const { count, observations } = shaped(OBSERVATIONS, reply);
-      return { count, items: observations };
-    });
-    // An older value is listed as if it began with the window. It equals the version before, and so adds none.
-    readings = readings.concat(
-      rows.map(({ date, realtime_start, value }) => ({
-        time: Date.parse(date),
-        knownAt: Date.parse(realtime_start) + DAY_IN_NEW_YORK,
-        values: { [id]: value },
-      })),
-    );
+    readings = readings.concat(await versionsIn(client, id, dates.slice(first, first + VINTAGES_PER_CALL)));
   }
   return { source: 'alfred', vintages: true, readings, marks: { vintage: dates.at(-1) ?? marks.vintage } };
+}
+
+/** A window of vintages that times out at FRED's end is halved. */
+async function versionsIn(client: Client, id: string, window: readonly string[]): Promise<Reading[]> {
+  const query = {
+    series_id: id,
+    observation_start: FIRST_DAY,
+    realtime_start: window[0],
+    realtime_end: window[window.length - 1],
+  };
+  const rows = await paged(client, 'observations', query, (reply) => {
+    const { count, observations } = shaped(OBSERVATIONS, reply);
+    return { count, items: observations };
+  }).catch(window.length > FEWEST_VINTAGES ? unless(504) : undefined);
+  if (!rows) {
+    const half = window.length >> 1;
+    return (await versionsIn(client, id, window.slice(0, half))).concat(
+      await versionsIn(client, id, window.slice(half)),
+    );
+  }
+  // An older value is listed as if it began with the window. It equals the version before, and so adds none.
+  return rows.map(({ date, realtime_start, value }) => ({
+    time: Date.parse(date),
+    knownAt: Date.parse(realtime_start) + DAY_IN_NEW_YORK,
+    values: { [id]: value },
+  }));
 }
 
 async function paged<Item>(

@@ -17,7 +17,7 @@ export interface Network {
 export interface Endpoint {
   readonly url: string;
   /** The environment variable that gives another address, such as a mirror's. */
-  readonly variable: string;
+  readonly variable?: string;
   /** Milliseconds from one call to the next. */
   readonly interval: number;
   /** Milliseconds for a whole reply. */
@@ -29,8 +29,6 @@ export interface Endpoint {
 export interface Call {
   readonly query?: Readonly<Record<string, string | number | undefined>>;
   readonly headers?: Readonly<Record<string, string>>;
-  /** Makes it a POST. */
-  readonly json?: unknown;
   /** A key that the call carries. It follows no redirect, and shows in no message. */
   readonly secret?: string;
 }
@@ -47,6 +45,7 @@ export class Client {
   readonly #network: Network;
   readonly #signal: AbortSignal | undefined;
   readonly #queues = new Map<Endpoint, Promise<unknown>>();
+  readonly #answered = new Set<Endpoint>();
   readonly #lastCalls = new Map<Endpoint, number>();
   /** Once a service has hung or sent us away, its other feeds do not try. */
   readonly #down = new Map<Endpoint, ServiceError>();
@@ -82,17 +81,20 @@ export class Client {
     }
   }
 
-  async #send(endpoint: Endpoint, path: string, { query, headers, json, secret }: Call): Promise<string> {
+  async #send(endpoint: Endpoint, path: string, { query, headers, secret }: Call): Promise<string> {
     if (this.#down.has(endpoint)) throw this.#down.get(endpoint);
-    const base = this.env(endpoint.variable) ?? endpoint.url;
+    const base = (endpoint.variable && this.env(endpoint.variable)) || endpoint.url;
     if (!URL.canParse(base)) throw new ServiceError(`${endpoint.variable} is not a URL`);
+    // `fetch` refuses an address with a password in it, and its error would repeat that.
+    const { origin, pathname, host, username, password } = new URL(base);
+    const login = username && {
+      authorization: `Basic ${Buffer.from(decodeURIComponent(`${username}:${password}`)).toString('base64')}`,
+    };
     const contact = this.env('NOPEEK_CONTACT');
     try {
-      return await ky(base.replace(/\/$/, '') + path, {
-        method: json === undefined ? 'get' : 'post',
-        json,
+      const text = await ky(origin + pathname.replace(/\/$/, '') + path, {
         searchParams: query,
-        headers: { 'user-agent': `nopeek/${VERSION}${contact ? ` (${contact})` : ''}`, ...headers },
+        headers: { 'user-agent': `nopeek/${VERSION}${contact ? ` (${contact})` : ''}`, ...login, ...headers },
         redirect: secret ? 'manual' : 'follow',
         signal: this.#signal,
         timeout: endpoint.timeout,
@@ -110,9 +112,11 @@ export class Client {
           ],
         },
       }).text();
+      this.#answered.add(endpoint);
+      return text;
     } catch (error) {
       if (this.#signal?.aborted) throw new Interrupted('Nothing was stored.');
-      const failure = await restated(error, new URL(base).host, endpoint, secret);
+      const failure = await restated(error, host, endpoint, secret, this.#answered.has(endpoint));
       if (failure.kind !== 'refused') this.#down.set(endpoint, failure);
       throw failure;
     }
@@ -145,7 +149,8 @@ async function waitIfAsked(
   retries: number,
 ): Promise<ReturnType<typeof ky.retry> | undefined> {
   const { status, headers } = response;
-  if (![418, 429, 503].includes(status) && !endpoint.isBusy?.(status, await response.text())) return undefined;
+  const asksToWait = [418, 429].includes(status) || (status >= 500 && headers.has('retry-after'));
+  if (!asksToWait && !endpoint.isBusy?.(status, await response.text())) return undefined;
   const wait = waitOf(headers, status);
   // A 418 is a ban, which more calls would lengthen.
   if (status === 418 || (wait ?? 0) > LONGEST_WAIT || retries === RETRIES) {
@@ -174,20 +179,21 @@ async function restated(
   host: string,
   { timeout }: Endpoint,
   secret: string | undefined,
+  answered: boolean,
 ): Promise<ServiceError> {
   if (error instanceof ServiceError) return error;
   if (error instanceof TimeoutError)
     return new ServiceError(`${host} did not answer within ${timeout / 1000} s`, 'silent');
   if (error instanceof HTTPError) {
     const { status } = error.response;
-    const said = gist(await error.response.text(), secret);
-    return new ServiceError(`it answered HTTP ${status}${said}`, 'refused', status);
+    const body = hidden(await error.response.text(), secret).slice(0, 10_000);
+    return new ServiceError(`it answered HTTP ${status}${gist(body, secret)}`, 'refused', status, body);
   }
   const cause = (error as Error).cause ?? error;
-  return new ServiceError(
-    `${host} cannot be reached (${hidden(codeOf(cause) ?? messageOf(cause), secret)})`,
-    'unreachable',
-  );
+  const why = hidden(codeOf(cause) ?? messageOf(cause), secret);
+  return isUnreachable(error) && !answered
+    ? new ServiceError(`${host} cannot be reached (${why})`, 'unreachable')
+    : new ServiceError(`the connection to ${host} failed (${why})`, 'silent');
 }
 
 /** What a reply says, in one line. A web page says nothing useful. */

@@ -66,7 +66,9 @@ export function shaped<Shape extends z.ZodType>(shape: Shape, reply: unknown): z
 }
 
 export function coinIn(given: string): string {
-  if (/^[a-z0-9]{2,20}$/i.test(given)) return tickerOf(given);
+  // A pair against anything but the dollar would come back as another market than was asked for.
+  const otherPair = /^.{2,}(EUR|GBP|JPY|KRW|TRY|BTC|ETH|PERP)$/i.test(given) && tickerOf(given) !== given.toUpperCase();
+  if (/^[a-z0-9]{2,20}$/i.test(given) && !otherPair) return tickerOf(given);
   throw new InputError(`${quote(given)} is not a coin's ticker. Write one such as BTC after the colon.`);
 }
 

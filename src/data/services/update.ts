@@ -1,12 +1,13 @@
 // From a service's reply and what the store holds to a feed's next dataset.
 import { ServiceError } from '../../core/errors.ts';
-import { DAY } from '../../core/time.ts';
+import { hashOf } from '../../core/hash.ts';
+import { DAY, HOUR, MINUTE } from '../../core/time.ts';
 import type { Dataset } from '../dataset.ts';
 import type { Vendor } from '../onchain/catalogue.ts';
-import { derivedFrom, whyWithheld } from '../onchain/metrics.ts';
+import { derivedFrom } from '../onchain/metrics.ts';
 import { periodEnd, periodOf } from '../period.ts';
 import { SOURCES } from '../sources.ts';
-import { withheldByWords } from '../traits.ts';
+import { withheldByName } from '../withheld.ts';
 import type { Client } from './http.ts';
 import type { Reading, Reply, Service } from './service.ts';
 import { Versions } from './versions.ts';
@@ -21,7 +22,7 @@ export interface Feed {
   readonly subject: string;
 }
 
-/** Fetches what is new, or with `full` everything. If nothing has changed, the result is `stored` itself. */
+/** Fetches what is new, or with `full` everything. */
 export async function update(
   { name, service, subject }: Feed,
   stored: Dataset | undefined,
@@ -44,18 +45,14 @@ export async function update(
   const seen = Math.ceil(client.now() / 1000) * 1000;
   const versions = merged(stored, reply, period, asked, seen);
   const { source, symbol, marks, findings = [] } = reply;
-  if (
-    stored &&
-    !versions.changed &&
-    JSON.stringify([marks, findings]) === JSON.stringify([stored.fetched?.marks, stored.findings])
-  ) {
-    return stored;
-  }
+  const same = !versions.changed && hashOf([marks, findings]) === hashOf([stored?.fetched?.marks, stored?.findings]);
+  // Even a fetch that brings nothing shows which values are late, so only a prompt repeat leaves no trace.
+  if (stored?.fetched && same && seen - stored.fetched.at < HOUR) return stored;
 
   const table = versions.table();
   if (table.times.length === 0) throw new ServiceError(`it has no data for ${subject}`);
   const traits = [...table.columns.keys()]
-    .map((column) => ({ column, withheld: whyWithheld(column) ?? withheldByWords(column) }))
+    .map((column) => ({ column, withheld: withheldByName(name, column) }))
     .filter(({ withheld }) => withheld);
   const at = Math.max(seen, (stored?.fetched?.at ?? 0) + 1);
   return { name, source, symbol, period, utcOffsets: [0, 0], ...table, traits, findings, fetched: { at, marks } };
@@ -81,7 +78,8 @@ function merged(stored: Dataset | undefined, reply: Reply, period: number, asked
     return versions;
   }
   for (const reading of reply.readings) {
-    if (Math.min(periodEnd(reading.time, period), dueAt(reading)) <= asked) add(reading);
+    // The minute allows for a clock that runs fast.
+    if (Math.min(periodEnd(reading.time, period) + MINUTE, dueAt(reading)) <= asked) add(reading);
   }
   if (reply.vendor) derivedReadings(versions, reply.vendor).forEach(add);
   return versions;

@@ -26,8 +26,15 @@ export async function csvTable(file: string): Promise<Table> {
     head: Papa.parse<string[]>(start, { delimiter: separator, newline: '\n', preview: HEAD_ROWS }).data,
   }));
   const splits = samples.map(({ head }) => head.filter((cells) => cells.length > 1).length);
-  const sample = samples.find((_, i) => splits[i] > 0.8 * Math.max(...splits)) ?? samples[0];
+  const likely = samples.filter((_, i) => splits[i] > 0.8 * Math.max(...splits));
+  const sample = likely.find(({ head }) => hasHeader(head)) ?? likely[0] ?? samples[0];
   return { ...sample, each: (visit) => eachRow(file, sample.separator, visit) };
+}
+
+/** Whether a row without a long number, and so without a date, has as many cells as a row in the middle. */
+function hasHeader(head: readonly string[][]): boolean {
+  const rows = head.filter((cells) => cells.length > 1);
+  return rows.some((cells) => cells.length === rows[rows.length >> 1].length && !/\d{4}|\d[/.]\d/.test(cells.join()));
 }
 
 function eachRow(file: string, separator: string, visit: (cells: string[], row: number) => void): Promise<void> {

@@ -15,6 +15,18 @@ export function marginOf({ starts, columns, values }: SparseRows, row: number, w
   return total;
 }
 
+/** Adds `step` times a row, and its 1 for the intercept, to the weights. */
+export function addRow(
+  weights: Float64Array,
+  { starts, columns, values }: SparseRows,
+  row: number,
+  step: number,
+): void {
+  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
+    weights[columns[entry]] += step * values[entry];
+  weights[weights.length - 1] += step;
+}
+
 /**
  * Minimises `c` times the summed log loss plus half the squared weights, intercept included, as LIBLINEAR does: by
  * coordinate descent on the dual (Yu, Huang and Lin, 2011). Rows must be no longer than 1, and signs are 1 or -1.
@@ -27,8 +39,7 @@ export function fitLogistic(
   random: Random,
   tolerance = 0.1,
 ): Float64Array {
-  const { starts, columns, values, width } = rows;
-  const weights = new Float64Array(width + 1);
+  const weights = new Float64Array(rows.width + 1);
   // Row i adds c * shares[i] of itself to the weights. At the optimum, its share is the probability of its other class.
   const shares = new Float64Array(signs.length);
   const logOdds = new Float64Array(signs.length);
@@ -43,11 +54,8 @@ export function fitLogistic(
       if (gap < tolerance / 2) continue;
       logOdds[row] = rootOf(stiffness, margin - stiffness * shares[row], logOdds[row], tolerance / 10);
       const share = sigmoid(logOdds[row]);
-      const step = c * signs[row] * (share - shares[row]);
+      addRow(weights, rows, row, c * signs[row] * (share - shares[row]));
       shares[row] = share;
-      for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
-        weights[columns[entry]] += step * values[entry];
-      weights[width] += step;
     }
   }
   return weights;

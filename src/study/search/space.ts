@@ -1,6 +1,7 @@
 import { mapValues } from '../../core/arrays.ts';
 import { TARGETS } from '../../features/labels.ts';
 import { BASELINE_RULES } from '../../models/baseline.ts';
+import { readsWords } from '../../sentiment/words/models.ts';
 import { isModule, partName } from '../modules.ts';
 import type { Parts } from '../parts.ts';
 import type { Settings } from '../settings.ts';
@@ -32,7 +33,9 @@ export function spaceOf(settings: Settings, part: string, parts: Parts): ModelSp
   const dimensions: Record<string, Choices> =
     model === 'baseline'
       ? { ...horizon, rule: own.rule.filter((rule) => rules.includes(rule)) }
-      : { ...horizon, ...(model !== 'average' && Object.fromEntries(steps)), ...own };
+      : { ...horizon, ...(model !== 'average' && !readsWords(model) && Object.fromEntries(steps)), ...own };
+  // Keywords are the whole vocabulary, so settings that shape one would only repeat a trial.
+  if (readsWords(model) && settings.keywords !== undefined) Object.assign(dimensions, { size: [0], stop: ['no'] });
   return { model, dimensions, size: Object.values(dimensions).reduce((size, { length }) => size * length, 1) };
 }
 

@@ -1,0 +1,10 @@
+/** A user's text as a CSV cell. The apostrophe keeps a spreadsheet from running it as a formula. */
+export function csvCell(text: string): string {
+  const safe = text.replace(/^[=+\-@\t\r]/, "'$&");
+  return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+}
+
+/** ISO 8601 in UTC, to the second unless it has a part of one. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString().replace('.000Z', 'Z');
+}

@@ -1,0 +1,28 @@
+import { DAY } from '../core/time.ts';
+import { Random } from '../stats/random.ts';
+
+const OPENERS = ['', 'Honestly,', 'Looks like', 'Friends,', 'My view:', 'Today', 'Once again', 'As I said,', 'Well,'];
+const SUBJECTS = ['this market', 'the chart', 'the price', 'our coin', 'the trend', 'this one'];
+const BULLISH = ['is bullish', 'is going to the moon', 'is breaking out', 'will rally', 'is soaring', 'looks strong'];
+const BEARISH = ['is bearish', 'is going to crash', 'is dumping', 'will collapse', 'is plunging', 'looks weak'];
+const NEUTRAL = ['is on my screen', 'came up at lunch', 'is in the news', 'has a new thread'];
+
+const POSTS_A_DAY = { fewest: 8, most: 20 };
+/** Of the posts, those with an opinion; and of those, the ones that share the day's tone. */
+const [OPINIONATED, AGREEING] = [0.8, 0.85];
+
+/** Made-up posts as CSV. Most of a day's opinions have the sign of its `tone`. */
+export function postsCsv(times: Float64Array, tone: Float64Array, seed: number): string {
+  const random = new Random(seed, 'posts');
+  const any = (items: readonly string[]): string => items[Math.floor(random.uniform() * items.length)];
+  const lines = Array.from(times).flatMap((start, day) => {
+    const length = POSTS_A_DAY.fewest + Math.floor(random.uniform() * (POSTS_A_DAY.most - POSTS_A_DAY.fewest + 1));
+    return Array.from({ length }, () => {
+      const opinions = random.uniform() < AGREEING === tone[day] > 0 ? BULLISH : BEARISH;
+      const text =
+        `${any(OPENERS)} ${any(SUBJECTS)} ${any(random.uniform() < OPINIONATED ? opinions : NEUTRAL)}`.trim();
+      return `${new Date(start + Math.floor(random.uniform() * DAY)).toISOString().slice(0, 19)}Z,"${text}"\n`;
+    }).sort();
+  });
+  return `time,text\n${lines.join('')}`;
+}

@@ -1,0 +1,51 @@
+import { z } from 'zod';
+import { InputError, ServiceError } from '../../../core/errors.ts';
+import { quote } from '../../../core/format.ts';
+import type { Endpoint } from '../../../data/services/http.ts';
+import { shaped } from '../../../data/services/service.ts';
+import { type PostService, postsIn } from './service.ts';
+
+const ENDPOINT: Endpoint = {
+  url: 'https://public.api.bsky.app',
+  variable: 'NOPEEK_BLUESKY_URL',
+  interval: 200,
+  timeout: 15_000,
+};
+
+const PAGE = z.object({
+  cursor: z.string().nullish(),
+  feed: z.array(z.looseObject({ reason: z.unknown().optional() })),
+});
+
+/** One account's own posts. */
+export const bluesky: PostService = {
+  example: 'name.bsky.social',
+  reach: Infinity,
+  limit: 50_000,
+  subject(given) {
+    const [, actor] = /^@?([\w-]+[.:][\w.:-]+)$/.exec(given) ?? [];
+    if (actor) return actor.toLowerCase();
+    throw new InputError(`${quote(given)} is not a handle on Bluesky. Write one as in bluesky:name.bsky.social.`);
+  },
+  async *pages({ subject, client, from }) {
+    const used = new Set<string | undefined>();
+    for (let cursor: string | undefined; ; ) {
+      if (used.size === used.add(cursor).size) throw new ServiceError('its pages do not advance');
+      const query: Record<string, string | number | undefined> = {
+        actor: subject,
+        limit: 100,
+        filter: 'posts_no_replies',
+        cursor,
+      };
+      const page = shaped(PAGE, await client.json(ENDPOINT, '/xrpc/app.bsky.feed.getAuthorFeed', { query }));
+      // A repost or a pin stands out of order, under the time of its original.
+      const posts = postsIn(
+        page.feed.filter(({ reason }) => !reason),
+        client.now(),
+      );
+      yield posts;
+      cursor = page.cursor ?? undefined;
+      if (!cursor || (posts.at(-1)?.knownAt ?? Infinity) < from) return;
+    }
+  },
+};

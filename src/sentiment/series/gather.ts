@@ -1,0 +1,56 @@
+// The posts of several files and feeds, as one list.
+import { basename } from 'node:path';
+import { InputError } from '../../core/errors.ts';
+import { some } from '../../core/format.ts';
+import type { Finding } from '../../core/types.ts';
+import type { DateOrder } from '../../data/files/dates.ts';
+import { isPostFeed } from '../../data/services/feeds.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { Posts } from '../posts/post.ts';
+import { readPosts } from '../posts/read.ts';
+import type { PostFetchOptions } from '../posts/services/fetch.ts';
+import { readFeed } from '../posts/store.ts';
+
+export interface Gathered {
+  /** The first few files' and feeds' names. */
+  readonly name: string;
+  readonly posts: Posts;
+  /** What was skipped in reading. */
+  readonly findings: readonly Finding[];
+  /** Feeds that failed or were cut short. */
+  readonly failures: readonly Finding[];
+}
+
+export async function gatherPosts(
+  workspace: Workspace,
+  names: readonly string[],
+  dates: DateOrder | undefined,
+  fetching: PostFetchOptions,
+): Promise<Gathered> {
+  const posts = new Posts();
+  const findings: Finding[] = [];
+  const files = names.filter((name) => !isPostFeed(name));
+  for (const [done, file] of files.entries()) {
+    fetching.onProgress?.({ task: 'Reading posts', done, total: files.length });
+    findings.push(...(await readPosts(file, posts, dates)));
+  }
+  const feeds = names.filter(isPostFeed);
+  const outcomes =
+    feeds.length > 0
+      ? await (await import('../posts/services/fetch.ts')).fetchPostFeeds(workspace, feeds, fetching)
+      : [];
+  for (const { name, error } of outcomes) {
+    const stored = await readFeed(workspace, name, (post) => posts.add(post));
+    if (!stored && !error)
+      throw new InputError(`${name} is not in the store. Fetch it with \`nopeek data fetch ${name}\`.`);
+  }
+  const failures = outcomes.flatMap((outcome) => outcome.findings);
+  if (posts.length === 0 && outcomes.every(({ error }) => !error))
+    throw new InputError(`There is no post with text in ${some(names)}.`);
+  return {
+    name: some([...files.map((file) => basename(file)), ...outcomes.map(({ name }) => name)], 3),
+    posts,
+    findings,
+    failures,
+  };
+}

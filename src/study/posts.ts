@@ -1,0 +1,74 @@
+// From the posts that a study names to its series, and to their words if a model reads them.
+import { InputError } from '../core/errors.ts';
+import { parseDuration } from '../core/time.ts';
+import type { Bars, Finding } from '../core/types.ts';
+import { UNNAMED } from '../data/coin.ts';
+import { COINS, coinsWith } from '../data/coins.ts';
+import type { Dataset } from '../data/dataset.ts';
+import type { PostWords } from '../data/post-words.ts';
+import type { PostFetchOptions } from '../sentiment/posts/services/fetch.ts';
+import { linesOf, packed } from '../sentiment/posts/store.ts';
+import { gatherPosts } from '../sentiment/series/gather.ts';
+import { signalOf } from '../sentiment/series/signal.ts';
+import { Corpus, type CorpusLine, readKeywords } from '../sentiment/words/corpus.ts';
+import { readsWords } from '../sentiment/words/models.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+import type { Settings } from './settings.ts';
+
+export { saveTexts } from '../sentiment/posts/store.ts';
+
+export interface StudyPosts {
+  readonly series: Dataset;
+  readonly words?: PostWords;
+  /** The texts behind `words`: their id in the store and, until they are there, their bytes. */
+  readonly texts?: { readonly id: string; readonly bytes?: Buffer };
+}
+
+/** Undefined posts mean that every feed failed. */
+export async function readStudyPosts(
+  settings: Settings,
+  coin: string,
+  { bar, times }: Bars,
+  workspace: Workspace,
+  fetching: PostFetchOptions,
+): Promise<{ posts?: StudyPosts; failures: readonly Finding[] }> {
+  const reader = settings.models.find(readsWords);
+  const keywords = reader && settings.keywords !== undefined ? await readKeywords(settings.keywords) : undefined;
+  const gathered = await gatherPosts(workspace, settings.posts ?? [], settings.dates, fetching);
+  const { posts, failures } = gathered;
+  if (posts.length === 0) {
+    if (reader) throw new InputError(`${reader} has no posts to read. ${failures[0].message}`);
+    return { failures };
+  }
+  // A study's own coin is looked for even if nopeek does not know it.
+  const own = coin !== UNNAMED && /^\w{1,20}$/.test(coin) && !COINS.some(({ ticker }) => ticker === coin) ? [coin] : [];
+  const { signal, onProgress } = fetching;
+  const context = {
+    workspace,
+    coins: coinsWith([...own, ...(settings.addCoin ?? [])]),
+    threads: settings.threads,
+    signal,
+    onProgress,
+  };
+  const options = {
+    ...settings,
+    settled: settings.settled === undefined ? undefined : parseDuration(settings.settled),
+  };
+  const grid = { period: bar, origin: times[0] ?? 0 };
+  const { series, sampled } = await signalOf(gathered, coin === UNNAMED ? undefined : coin, grid, options, context);
+  if (!reader) return { posts: { series }, failures };
+
+  const corpus = new Corpus();
+  function* lines(): Generator<CorpusLine> {
+    if (keywords) yield { keywords };
+    for (const post of sampled) yield [posts.number(post, 'knownAt'), posts.at(post).text];
+  }
+  for (const line of lines()) corpus.add(line);
+  return { posts: { series, words: corpus.words, texts: packed(lines()) }, failures };
+}
+
+export async function loadWords(workspace: Workspace, id: string): Promise<PostWords> {
+  const corpus = new Corpus();
+  for await (const lines of linesOf(workspace, id)) for (const line of lines) corpus.add(line as CorpusLine);
+  return corpus.words;
+}
