@@ -56,6 +56,7 @@ test.each(
     'lines.jsonl.gz': () => gzipSync(`${RECORDS.map((record) => json(record)).join('\r\n\n')}\n`),
     'lines-that-omit-keys.json': () =>
       [{ date: DAYS[1], close: 1250 }, RECORDS[0], RECORDS[2]].map((record) => json(record)).join('\n'),
+    'python.json': () => json(RECORDS).replace('null', 'NaN'),
     'arrays.json': () => json([['date', 'close', 'volume'], ...RECORDS.map(Object.values)]),
     'columns.json': () => json({ date: DAYS, close, volume }),
     'pandas.json': () => json({ close: keyed(TIMES, close), volume: keyed(TIMES, volume) }),

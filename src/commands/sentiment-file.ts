@@ -36,7 +36,7 @@ export interface ScoreFilesOptions extends ScorerOptions, Filters {
 export interface ScoredFiles {
   readonly scorer: string;
   readonly posts: number;
-  readonly mean: number;
+  readonly mean: number | null;
   /** Those that the posts name, the most often named first. */
   readonly coins: readonly { readonly coin: string; readonly posts: number; readonly mean: number }[];
   readonly written: readonly string[];
@@ -86,7 +86,14 @@ export async function sentimentScoreFiles(options: ScoreFilesOptions): Promise<S
     if (dropped.length > 0) notes.push({ code: 'posts', message: `The daily series leave out ${dropped.join(', ')}.` });
     await writeOutput(daily, dailyLines(posts, kept, scored, tickers, settled));
   }
-  return { scorer: scorer.name, posts: posts.length, mean: whole.mean, coins, written, findings: notes };
+  return {
+    scorer: scorer.name,
+    posts: posts.length,
+    mean: whole.posts > 0 ? whole.mean : null,
+    coins,
+    written,
+    findings: notes,
+  };
 }
 
 function checkTargets(files: readonly string[], targets: readonly string[]): void {

@@ -37,6 +37,8 @@ export async function readStudyPosts(
   const gathered = await gatherPosts(workspace, settings.posts ?? [], settings.dates, fetching);
   const { posts, failures } = gathered;
   if (posts.length === 0) {
+    if (!failures.some(({ code }) => code === 'source-failed'))
+      throw new InputError(`There is no post with text in ${gathered.name}. Name other posts.`);
     if (reader) throw new InputError(`${reader} has no posts to read. ${failures[0].message}`);
     return { failures };
   }

@@ -7,7 +7,7 @@ import { count, fixed, percent, pValue, settings, signedPercent } from '../../co
 import { POLARITIES } from '../../sentiment/scorer.ts';
 import { paragraph, table } from '../text.ts';
 
-const signed = (score: number): string => `${score >= 0.005 ? '+' : ''}${fixed(score)}`;
+const signed = (score: number | null): string => `${(score ?? 0) >= 0.005 ? '+' : ''}${fixed(score)}`;
 
 export function scoresText(texts: readonly ScoredText[]): string {
   const rows = texts.map(({ text, score, coins }) => [

@@ -42,7 +42,7 @@ async function* entriesOf(file: string): AsyncGenerator<unknown[]> {
 /** The file's one document or, in batches, one for each of its lines. */
 export async function* documentsOf(
   file: string,
-  parse: (text: string) => unknown = JSON.parse,
+  mend: (text: string) => string = (text) => text,
 ): AsyncGenerator<{ values: unknown[]; lines: boolean }> {
   let rest = '';
   let line = 0;
@@ -50,7 +50,7 @@ export async function* documentsOf(
   const parsed = (text: string): unknown[] => {
     line++;
     try {
-      return text.trim() === '' ? [] : [parse(text)];
+      return text.trim() === '' ? [] : [JSON.parse(withoutNaN(mend(text)))];
     } catch (error) {
       throw lines ? notA('line of JSON', `${file}, line ${line}`, error) : notA('JSON document', file, error);
     }
@@ -72,6 +72,12 @@ export async function* documentsOf(
   lines ??= holdsLines(rest) ?? false;
   if (!lines && rest.trim() === '') throw new InputError(`${file} is empty. Export it again.`);
   yield { values: parsed(rest), lines };
+}
+
+/** Python writes a missing number as NaN, which JSON lacks. */
+function withoutNaN(text: string): string {
+  const stringOrNaN = /"[^"\\]*(?:\\.[^"\\]*)*"|NaN/g;
+  return text.includes('NaN') ? text.replace(stringOrNaN, (found) => (found === 'NaN' ? 'null' : found)) : text;
 }
 
 /** Whether a second value starts on the line after the first. Undefined until there is a second line. */

@@ -21,8 +21,8 @@ const LONG_ID = /(id"\s*:\s*)(\d{16,})(?=\s*[,}])/gi;
 
 export async function eachJsonPost(file: string, visit: Visit): Promise<void> {
   let count = 0;
-  const parse = (text: string): unknown => JSON.parse(text.replace(ASSIGNMENT, '').replace(LONG_ID, '$1"$2"'));
-  for await (const { values } of documentsOf(file, parse)) {
+  const mend = (text: string): string => text.replace(ASSIGNMENT, '').replace(LONG_ID, '$1"$2"');
+  for await (const { values } of documentsOf(file, mend)) {
     for (const document of values) eachPostIn(document, (fields) => visit(fields, `post ${++count}`));
   }
 }
@@ -42,6 +42,8 @@ function open(record: JsonRecord, visit: (fields: Fields) => void, setting: Sett
       { ...setting, repost: /repost/i.test(String(at(record, 'reason', '$type'))) },
     ];
   }
+  // Telegram's notices, such as that a channel was made, have a title.
+  if (record.type === 'service') return [[], setting];
   const fields = fieldsOf(record, setting);
   if (fields.time && (fields.text || fields.title)) {
     visit(fields);

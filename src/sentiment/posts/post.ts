@@ -74,8 +74,15 @@ export class Posts {
       .toString('utf8', of('start'), of('end'))
       .split(SEPARATOR);
     return {
-      ...{ id, author, language, text: text.join(SEPARATOR), repost: of('repost') > 0 },
-      ...{ time: of('time'), knownAt: of('knownAt'), importance: of('importance'), countedAt: of('countedAt') },
+      id,
+      time: of('time'),
+      knownAt: of('knownAt'),
+      author,
+      language,
+      repost: of('repost') > 0,
+      importance: of('importance'),
+      countedAt: of('countedAt'),
+      text: text.join(SEPARATOR),
     };
   }
 

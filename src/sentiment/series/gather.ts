@@ -45,8 +45,6 @@ export async function gatherPosts(
       throw new InputError(`${name} is not in the store. Fetch it with \`nopeek data fetch ${name}\`.`);
   }
   const failures = outcomes.flatMap((outcome) => outcome.findings);
-  if (posts.length === 0 && outcomes.every(({ error }) => !error))
-    throw new InputError(`There is no post with text in ${some(names)}.`);
   return {
     name: some([...files.map((file) => basename(file)), ...outcomes.map(({ name }) => name)], 3),
     posts,
