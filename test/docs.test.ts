@@ -25,13 +25,14 @@ test('the example study runs, and every key and setting is documented', async ()
   expect(
     (await run({ dir, study: fileWith(example('docs/study-file.md', 'yaml'), 'study.yaml', dirname(prices)) })).trials,
   ).toBe(6);
-  const missing = (keys, page) => keys.filter((key) => !read(page).includes(`\`${key}\``));
+  const missing = (keys, ...pages) => keys.filter((key) => !pages.map(read).join().includes(`\`${key}\``));
   expect(missing(Object.keys(settingsSchema.shape), 'docs/study-file.md')).toEqual([]);
   const { space } = settingsSchema.parse({ prices: 'x' });
   expect(
     missing(
       Object.entries(space).flatMap(([part, dimensions]) => [part, ...Object.keys(dimensions)]),
       'docs/models.md',
+      'docs/posts.md',
     ),
   ).toEqual([]);
 });
