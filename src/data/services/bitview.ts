@@ -34,13 +34,16 @@ export const bitview: Service = {
   async fetch({ client, since, marks }) {
     const ids = idsOf('bitview');
     const start = since();
-    const found: Found = start === undefined ? new Map() : await series(client, ids, start);
+    const found: Found = new Map();
+    // One that was missing last time is asked for alone, so that it does not fail the call for the others.
+    const groups = [ids.filter((id) => id in marks), ...ids.filter((id) => !(id in marks)).map((id) => [id])];
+    if (start !== undefined) for (const group of groups) await series(client, group, start, found);
     // A series that is new, or that the service has recomputed, is read from its start, with those that it is added to.
     const changed = ids.filter((id) => start === undefined || (found.has(id) && found.get(id)?.version !== marks[id]));
     const touched = offeredBy('bitview')
       .map((name) => idsOf('bitview', [name]))
       .filter((own) => own.some((id) => changed.includes(id)));
-    for (const [id, whole] of await series(client, [...new Set(touched.flat())], FIRST_DAY)) found.set(id, whole);
+    await series(client, [...new Set(touched.flat())], FIRST_DAY, found);
 
     const times = new Set([...found.values()].flatMap(({ values }) => [...values.keys()]));
     const missing = ids.filter((id) => !found.has(id));
@@ -63,12 +66,10 @@ export const bitview: Service = {
   },
 };
 
-async function series(client: Client, ids: readonly string[], start: number): Promise<Found> {
-  const found: Found = new Map();
+async function series(client: Client, ids: readonly string[], start: number, found: Found): Promise<void> {
   const end = (Math.floor(client.now() / DAY) + 1) * DAY;
   const perCall = Math.max(1, Math.floor(VALUES_PER_CALL / ((end - start) / DAY)));
   for (let i = 0; i < ids.length; i += perCall) await ask(client, ids.slice(i, i + perCall), start, end, found);
-  return found;
 }
 
 /** A call that is too heavy, or that names a series which is gone, is halved until the rest comes through. */

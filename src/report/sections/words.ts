@@ -16,7 +16,7 @@ export function wordsSection({ record, result }: Assessment): Html {
   const lines =
     model === 'word-boosting'
       ? [line('Split on', features)]
-      : [line('Before a rise', side('+')), line('Before a fall', side('-'))];
+      : [line('Up next', side('+')), line('Down next', side('-'))];
   return html`
 <section>
   <h2>The most telling words</h2>

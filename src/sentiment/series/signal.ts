@@ -64,14 +64,14 @@ export async function signalOf(
     settled,
   );
 
-  const drawn = sample.posts.length < own.length ? `a sample of ${fixed(sample.posts.length, 0)}` : 'them';
+  const drawn = sample.posts.length < own.length ? `, on a sample of ${fixed(sample.posts.length, 0)}` : '';
   const counted = keep(own, (post) => !Number.isNaN(posts.number(post, 'importance')));
   const picked =
     counted.length >= PICKED.posts && counted.every((post) => posts.number(post, 'importance') >= PICKED.importance);
   const notes: Finding[] = [
     {
       code: 'posts',
-      message: `Of ${count(posts.length, 'post')}, ${fixed(own.length, 0)} count: ${which}${lost}. ${scorer.name} scored ${drawn}.`,
+      message: `Of ${count(posts.length, 'post')}, ${fixed(own.length, 0)} count: ${which}${lost}. The scorer is ${scorer.name}${drawn}.`,
     },
     { code: 'post-weights', message: weightsText(counted.length, weighted, sample.posts.length, settled) },
     ...noted(

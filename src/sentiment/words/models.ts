@@ -20,7 +20,8 @@ import {
 import { fitSvm } from './svm.ts';
 import { presence, type Vectors } from './vectors.ts';
 
-const TELLING_WORDS = 20;
+/** On each side. */
+const TELLING_WORDS = 12;
 
 const vocabulary = (sizes: number[], most: number): Space<VocabularyParams> => ({
   size: whole(sizes, 1, most),
@@ -42,14 +43,17 @@ function calibrated<P extends VocabularyParams & Params>(
     predict: (state, rows) => predictCalibrated(classifier, state, rows),
     leading(state) {
       const pulls = pullsOf(state);
-      return strongest(pulls).map((word) => `${pulls[word] > 0 ? '+' : '-'}${state.vocabulary[word]}`);
+      const sides = [1, -1].flatMap((side) => strongest(pulls.map((pull) => side * pull)));
+      return sides
+        .sort((a, b) => Math.abs(pulls[b]) - Math.abs(pulls[a]))
+        .map((word) => `${pulls[word] > 0 ? '+' : '-'}${state.vocabulary[word]}`);
     },
   };
 }
 
 function strongest(pulls: Float64Array): number[] {
-  const pulling = [...pulls.keys()].filter((word) => pulls[word] !== 0);
-  return pulling.sort((a, b) => Math.abs(pulls[b]) - Math.abs(pulls[a])).slice(0, TELLING_WORDS);
+  const pulling = [...pulls.keys()].filter((word) => pulls[word] > 0);
+  return pulling.sort((a, b) => pulls[b] - pulls[a]).slice(0, TELLING_WORDS);
 }
 
 type BayesParams = VocabularyParams & { event: EventModel; classes: number; alpha: number };
