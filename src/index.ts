@@ -1,16 +1,14 @@
 export type { Metrics } from './backtest/metrics.ts';
 export {
   type CatalogueEntry,
-  type DataFetchOptions,
-  dataFetch,
   dataImport,
   dataList,
   dataMetrics,
   dataShow,
-  type FetchResult,
   type ShownDataset,
   type StoredDataset,
 } from './commands/data.ts';
+export { type DataFetchOptions, dataFetch, type FetchResult } from './commands/data-fetch.ts';
 export { type DemoOptions, type DemoResult, demo } from './commands/demo.ts';
 export { type InitOptions, init } from './commands/init.ts';
 export { type LedgerResult, ledger } from './commands/ledger.ts';

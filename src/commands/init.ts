@@ -4,7 +4,8 @@ import { stringify } from 'yaml';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { PRESETS } from '../data/presets.ts';
-import { mapPaths, type Settings, type StudyKeys } from '../study/settings.ts';
+import { mapPaths } from '../study/paths.ts';
+import type { Settings, StudyKeys } from '../study/settings.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { withPreset } from './options.ts';
 

@@ -1,21 +1,16 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { keep, pick } from '../core/arrays.ts';
-import { csvCell, isoTime } from '../core/csv.ts';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
-import { Growing } from '../core/growing.ts';
-import { DAY, parseDuration } from '../core/time.ts';
+import { parseDuration } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
 import type { DateOrder } from '../data/files/dates.ts';
 import { CoinFinder } from '../sentiment/coins/finder.ts';
 import { type Filters, filterPosts } from '../sentiment/posts/filter.ts';
-import type { Posts } from '../sentiment/posts/post.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
-import { sampleOf, seriesOf } from '../sentiment/series/daily.ts';
+import { dailyLines, postLines, questionsOf } from '../sentiment/series/export.ts';
 import { gatherPosts } from '../sentiment/series/gather.ts';
-import { type Answers, scorePosts } from '../sentiment/series/scores.ts';
-import { tokensOf } from '../sentiment/text/tokens.ts';
+import { scorePosts } from '../sentiment/series/scores.ts';
 import { mean } from '../stats/moments.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment-options.ts';
@@ -42,16 +37,6 @@ export interface ScoredFiles {
   readonly written: readonly string[];
   readonly findings: readonly Finding[];
 }
-
-/** Each post's answers: the whole's at `starts[post]`, and then one for each coin that it names. */
-interface Scored extends Answers {
-  readonly starts: Int32Array;
-  /** For each answer, its place in `tickers`. The whole has place 0. */
-  readonly subjects: Int32Array;
-  readonly tickers: readonly string[];
-}
-
-const DAYS = { period: DAY, origin: 0 };
 
 /** Scores every post of some exports, as a whole and for each coin in it. */
 export async function sentimentScoreFiles(options: ScoreFilesOptions): Promise<ScoredFiles> {
@@ -103,72 +88,6 @@ function checkTargets(files: readonly string[], targets: readonly string[]): voi
   const clash = targets.find((path) => taken.size === taken.add(identity(path)).size);
   if (clash)
     throw new InputError(`Writing ${clash} would overwrite another file of this command. Choose another name.`);
-}
-
-function questionsOf(posts: Posts, finder: CoinFinder): Omit<Scored, keyof Answers> & { owners: Int32Array } {
-  const [starts, owners, subjects] = [0, 1, 2].map(() => new Growing(Int32Array));
-  const places = new Map([['', 0]]);
-  for (let post = 0; post < posts.length; post++) {
-    starts.push(owners.length);
-    for (const ticker of new Set([
-      '',
-      ...finder.mentionsIn(tokensOf(posts.at(post).text)).map((mention) => mention.ticker),
-    ])) {
-      if (!places.has(ticker)) places.set(ticker, places.size);
-      owners.push(post);
-      subjects.push(places.get(ticker) as number);
-    }
-  }
-  starts.push(owners.length);
-  return { starts: starts.values, owners: owners.values, subjects: subjects.values, tickers: [...places.keys()] };
-}
-
-const figure = (value: number): string => (Number.isNaN(value) ? '' : String(Number(value.toFixed(4))));
-
-function* postLines(
-  posts: Posts,
-  { starts, subjects, scores, ...scored }: Scored,
-  tickers: readonly string[],
-): Generator<string> {
-  const columns = scored.tickers.map((ticker) => tickers.indexOf(ticker) + 1);
-  yield ['id', 'time', 'author', 'text', 'score', ...tickers].join();
-  for (let post = 0; post < posts.length; post++) {
-    const { id, time, author, text } = posts.at(post);
-    const cells = new Array(columns.length).fill('');
-    for (let answer = starts[post]; answer < starts[post + 1]; answer++)
-      cells[columns[subjects[answer]]] = figure(scores[answer]);
-    yield [csvCell(id), isoTime(time), csvCell(author), csvCell(text), ...cells].join();
-  }
-}
-
-function* dailyLines(
-  posts: Posts,
-  kept: Int32Array,
-  scored: Scored,
-  tickers: readonly string[],
-  settled: number | undefined,
-): Generator<string> {
-  const { starts, subjects } = scored;
-  yield 'time,coin,volume,mean,bullish,disagreement,weighted';
-  for (const ticker of ['', ...tickers]) {
-    const subject = scored.tickers.indexOf(ticker);
-    const answerOf = (post: number): number => {
-      for (let answer = starts[post]; answer < starts[post + 1]; answer++)
-        if (subjects[answer] === subject) return answer;
-      return -1;
-    };
-    const own = keep(kept, (post) => answerOf(post) >= 0);
-    const answers = own.map(answerOf);
-    const chosen = { scores: pick(scored.scores, answers), sides: new Int8Array(pick(scored.sides, answers)) };
-    const { times, columns } = seriesOf(posts, sampleOf(posts, own, DAYS), chosen, DAYS, settled);
-    for (const [row, time] of times.entries()) {
-      yield [
-        isoTime(time).slice(0, 10),
-        ticker || 'all',
-        ...Array.from(columns.values(), (values) => figure(values[row])),
-      ].join();
-    }
-  }
 }
 
 async function writeOutput(path: string, lines: Iterable<string>): Promise<void> {

@@ -6,7 +6,8 @@ import { writeWhole } from '../workspace/atomic.ts';
 import { fingerprintOf } from './boundary.ts';
 import type { History, StudyRecord } from './history.ts';
 import { type Inputs, storeInputs } from './inputs.ts';
-import { mapPaths, type Settings } from './settings.ts';
+import { mapPaths } from './paths.ts';
+import type { Settings } from './settings.ts';
 import { type Stage, spanOf } from './stage.ts';
 import type { Study } from './study.ts';
 

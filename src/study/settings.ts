@@ -1,13 +1,11 @@
 // The keys of a study, with their defaults. Flags and the library use the same ones.
 
-import { isAbsolute } from 'node:path';
 import { z } from 'zod';
 import { POSITION_RULES } from '../backtest/positions.ts';
 import { mapValues } from '../core/arrays.ts';
 import { type Dimension, type Space, whole } from '../core/space.ts';
 import { parseDuration } from '../core/time.ts';
 import { parseStamp } from '../data/files/dates.ts';
-import { isFeed, isPostFeed } from '../data/services/feeds.ts';
 import { TARGETS } from '../features/labels.ts';
 import { FEATURE_SETS } from '../features/matrix.ts';
 import { DEVICES } from '../nn/engine.ts';
@@ -161,24 +159,3 @@ export const settingsSchema = z.strictObject({
 export type StudyKeys = Partial<z.input<typeof settingsSchema>>;
 /** A study with its defaults filled in. */
 export type Settings = z.output<typeof settingsSchema>;
-
-// Only its start tells a scorer's folder from a name such as OWNER/NAME.
-const isFolder = (scorer: string): boolean => scorer.startsWith('.') || isAbsolute(scorer);
-const asFolder = (folder: string): string => (isFolder(folder) ? folder : `./${folder}`);
-
-/** The same settings with every file's path changed. */
-export function mapPaths(settings: Settings, change: (path: string) => string): Settings {
-  const moved = <Part extends string>(part: Part): Part => (isModule(part) ? (change(part) as Part) : part);
-  const located = (file: string): string => (isFeed(file) || isPostFeed(file) ? file : change(file));
-  const { scorer, keywords } = settings;
-  return {
-    ...settings,
-    features: settings.features.map(moved),
-    models: settings.models.map(moved),
-    prices: settings.prices.map(located),
-    posts: settings.posts?.map(located),
-    keywords: keywords && change(keywords),
-    scorer: scorer && isFolder(scorer) ? asFolder(change(scorer)) : scorer,
-    with: settings.with.map((entry) => ({ ...entry, file: located(entry.file) })),
-  };
-}

@@ -7,7 +7,8 @@ import type { z } from 'zod';
 import { minBy } from '../core/arrays.ts';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
-import { mapPaths, type Settings, type StudyKeys, settingsSchema } from './settings.ts';
+import { mapPaths } from './paths.ts';
+import { type Settings, type StudyKeys, settingsSchema } from './settings.ts';
 
 const MAX_BYTES = 1_000_000;
 

@@ -1,4 +1,5 @@
-import type { CatalogueEntry, FetchResult, ShownDataset, StoredDataset } from '../../commands/data.ts';
+import type { CatalogueEntry, ShownDataset, StoredDataset } from '../../commands/data.ts';
+import type { FetchResult } from '../../commands/data-fetch.ts';
 import { csvCell, isoTime } from '../../core/csv.ts';
 import { fixed } from '../../core/format.ts';
 import { describeGaps } from '../../data/gaps.ts';

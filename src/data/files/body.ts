@@ -7,7 +7,7 @@ import { isBlank, type Layout } from './layout.ts';
 import { isNumber } from './numbers.ts';
 
 /** A column of dates. Each distinct cell is kept once, since a long table repeats them. */
-export class DateCells {
+class DateCells {
   readonly #ids = new Map<string, number>();
   readonly #entries = new Growing(Int32Array);
   #last = 0;

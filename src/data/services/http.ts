@@ -1,8 +1,10 @@
 // One polite, patient and discreet way to ask a service for something.
+
 import { setTimeout } from 'node:timers/promises';
-import ky, { HTTPError, TimeoutError } from 'ky';
-import { codeOf, Interrupted, messageOf, ServiceError } from '../../core/errors.ts';
+import ky from 'ky';
+import { Interrupted, ServiceError } from '../../core/errors.ts';
 import { VERSION } from '../../core/version.ts';
+import { gist, isUnreachable, restated } from './failures.ts';
 
 /** How the outside world is reached. Each part has the obvious default. */
 export interface Network {
@@ -37,9 +39,6 @@ const RETRIES = 3;
 const LONGEST_WAIT = 65_000;
 const MAX_MEGABYTES = 200;
 const TRANSIENT = [408, 429, 500, 502, 503, 504];
-/** Trying again does not help with these. */
-const UNREACHABLE = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|ENETUNREACH|EHOSTUNREACH|ETIMEDOUT|UND_ERR_CONNECT_TIMEOUT)$/;
-
 /** The calls of one fetch, each service's one at a time. */
 export class Client {
   readonly #network: Network;
@@ -116,7 +115,7 @@ export class Client {
       return text;
     } catch (error) {
       if (this.#signal?.aborted) throw new Interrupted('Nothing was stored.');
-      const failure = await restated(error, host, endpoint, secret, this.#answered.has(endpoint));
+      const failure = await restated(error, host, endpoint.timeout, secret, this.#answered.has(endpoint));
       if (failure.kind !== 'refused') this.#down.set(endpoint, failure);
       throw failure;
     }
@@ -167,45 +166,4 @@ function waitOf(headers: Headers, status: number): number | undefined {
   const seconds = Number(given);
   const wait = seconds < 1e9 ? 1000 * seconds : (1000 * seconds || Date.parse(given)) - Date.now();
   return Number.isNaN(wait) ? undefined : Math.max(0, wait);
-}
-
-function isUnreachable(error: unknown): boolean {
-  return UNREACHABLE.test(codeOf((error as Error).cause) ?? '');
-}
-
-/** The failure in words that hold neither the URL nor the key. */
-async function restated(
-  error: unknown,
-  host: string,
-  { timeout }: Endpoint,
-  secret: string | undefined,
-  answered: boolean,
-): Promise<ServiceError> {
-  if (error instanceof ServiceError) return error;
-  if (error instanceof TimeoutError)
-    return new ServiceError(`${host} did not answer within ${timeout / 1000} s`, 'silent');
-  if (error instanceof HTTPError) {
-    const { status } = error.response;
-    const body = hidden(await error.response.text(), secret).slice(0, 10_000);
-    return new ServiceError(`it answered HTTP ${status}${gist(body, secret)}`, 'refused', status, body);
-  }
-  const cause = (error as Error).cause ?? error;
-  const why = hidden(codeOf(cause) ?? messageOf(cause), secret);
-  return isUnreachable(error) && !answered
-    ? new ServiceError(`${host} cannot be reached (${why})`, 'unreachable')
-    : new ServiceError(`the connection to ${host} failed (${why})`, 'silent');
-}
-
-/** What a reply says, in one line. A web page says nothing useful. */
-function gist(body: string, secret: string | undefined): string {
-  if (/^\s*(<|$)/.test(body)) return '';
-  const fields = body
-    .slice(0, 10_000)
-    .matchAll(/"(?:code|msg|(?:error_)?message|description|detail|error)":\s*"((?:\\.|[^"\\])*)"/g);
-  const said = Array.from(fields, ([, text]) => text).join(': ') || body;
-  return ` (${hidden(said, secret).slice(0, 200).replace(/\s+/g, ' ').trim()})`;
-}
-
-function hidden(text: string, secret: string | undefined): string {
-  return secret ? text.replaceAll(secret, '[key]').replaceAll(encodeURIComponent(secret), '[key]') : text;
 }
