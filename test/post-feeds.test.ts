@@ -38,7 +38,7 @@ test.each(['x:@Someone', 'x-search:bitcoin', 'reddit:r/Bitcoin', 'reddit:Bitcoin
     world.now += 2 * DAY;
     mock.calls.length = 0;
     expect(texts(await fetched(feed))).toEqual(numbered(0, 432));
-    expect(mock.calls.length).toBeLessThanOrEqual(2);
+    expect(mock.calls.length).toBeLessThanOrEqual(3);
     expect(await dataList({ dir })).toMatchObject([{ source: 'posts', rows: 432 }]);
   },
 );
@@ -71,25 +71,48 @@ test('a search reaches six days back unless it is told more, and an earlier star
   ]);
 });
 
-test('a fetch stops at its limit and says so, and the next one goes on', async () => {
+test('a fetch stops at its limit and says so, and the next one goes on without buying a post twice', async () => {
   const { fetched } = await setUp();
-  const paid = await fetched('x:someone', { maxPosts: 100 });
-  expect([texts(paid), paid.findings[0].code]).toEqual([numbered(300, 400), 'post-limit']);
-  expect(texts(await fetched('x:someone', { from: '2024-05-01' }))).toEqual(numbered(0, 400));
+  const paid = await fetched('x:someone', { maxPosts: 150 });
+  expect([texts(paid), ...paid.findings.map(({ code }) => code)]).toEqual([
+    numbered(250, 400),
+    'post-limit',
+    'posts-bought',
+  ]);
+  const rest = await fetched('x:someone', { from: '2024-05-01' });
+  // The post at the cut is asked for again, since its second may hold more.
+  expect([texts(rest), rest.findings[0].message]).toEqual([
+    numbered(0, 400),
+    'x:someone: bought 251 posts, for about $1.26.',
+  ]);
   expect(texts(await fetched('reddit:bitcoin', { maxPosts: 100 }))).toEqual(numbered(0, 100));
   expect(texts(await fetched('reddit:bitcoin'))).toEqual(numbered(0, 400));
 });
 
-test("Arctic Shift's overload is waited out, and a failure half way stores nothing", async () => {
+test('a search shares its limit among the days', async () => {
+  const { posts, findings } = await (await setUp()).fetched('x-search:btc', { from: '2024-06-15', maxPosts: 60 });
+  expect([new Set(posts.map(({ time }) => Math.floor(time / DAY))).size, posts.length, findings[0].code]).toEqual([
+    6,
+    60,
+    'sampled-days',
+  ]);
+});
+
+test("Arctic Shift's overload is waited out, and a failure half way stores only what was paid for", async () => {
   const { mock, dir, fetched } = await setUp();
-  mock.interfere = () => (mock.calls.length === 2 ? { status: 402, body: { detail: 'No credits' } } : undefined);
-  await expect(fetched('x-search:btc', { from: '2024-05-01' })).rejects.toThrow('HTTP 402 (No credits)');
-  expect(await dataList({ dir })).toEqual([]);
-  mock.interfere = () =>
-    mock.calls.length === 4
-      ? { status: 422, body: { data: null, error: 'Timeout. Maybe slow down a bit' } }
-      : undefined;
+  const failing = (call, reply) => {
+    mock.calls.length = 0;
+    mock.interfere = () => (mock.calls.length === call ? reply : undefined);
+  };
+  failing(3, { status: 402, body: { detail: 'No credits' } });
+  await expect(fetched('x:someone')).rejects.toThrow('HTTP 402 (No credits)');
+  failing(3, { status: 404, body: '' });
+  await expect(fetched('reddit:bitcoin')).rejects.toThrow('HTTP 404');
+  expect(await dataList({ dir })).toMatchObject([{ name: 'x:someone', rows: 100 }]);
+  failing(2, { status: 422, body: { data: null, error: 'Timeout. Maybe slow down a bit' } });
   expect((await fetched('reddit:bitcoin')).posts).toHaveLength(400);
+  await dataFetch({ dir, network: mock.network });
+  expect(mock.callsTo('x')).toEqual([]);
 });
 
 test('an unknown account, and a missing key, are bad input', async () => {
@@ -112,13 +135,13 @@ test('a headline is known from when it was first seen, in RSS and in Atom', asyn
   const { world, mock, fetched } = await setUp();
   const feed = `rss:${mock.env.NOPEEK_X_URL.replace(/x$/, 'rss')}/feed?a=1`;
   const item = (id, title) =>
-    `<item><guid>${id}</guid><title>${title}</title><description><![CDATA[<p>Up &amp; away</p>]]></description><pubDate>Wed, 19 Jun 2024 20:00:00 -0400</pubDate></item>`;
+    `<item><guid>${id}</guid><title>${title}</title><description><![CDATA[<p>Up &amp;</p><style>p{}</style><p>away</p>]]></description><pubDate>Wed, 19 Jun 2024 20:00:00 -0400</pubDate></item>`;
   world.rss = `\uFEFF<?xml version="1.0"?><rss><channel>${item('a', 'Bitcoin&#8217;s day')}</channel></rss>`;
   await fetched(feed);
   world.now += HOUR;
   world.rss = `<rss><channel>${item('b', 'New')}${item('a', 'Edited')}</channel></rss>`;
   expect((await fetched(feed)).posts).toMatchObject([
-    { text: 'Bitcoin’s day\nUp & away', time: Date.UTC(2024, 5, 20), knownAt: NOW },
+    { text: 'Bitcoin’s day\nUp &\naway', time: Date.UTC(2024, 5, 20), knownAt: NOW },
     { id: 'b', knownAt: NOW + HOUR },
   ]);
   world.rss =
@@ -147,7 +170,11 @@ test('a study fetches its posts from its first date, and goes on without a feed 
     700,
     expect.stringMatching(/^bluesky:no.body is left out/),
   ]);
+  const paid = { ...study, posts: 'x:someone', maxPosts: 500 };
+  expect((await run(paid)).inputs.at(-1).rows).toBe(500);
+  expect(mock.calls.at(-1).query.end_time).toBe('2017-12-01T00:00:00Z');
   mock.calls.length = 0;
-  await run(study);
-  expect(mock.callsTo('arctic-shift')).toEqual([]);
+  world.now += DAY;
+  await run(paid);
+  expect(mock.calls).toEqual([]);
 });

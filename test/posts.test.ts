@@ -41,9 +41,9 @@ const TIME = Date.UTC(2021, 4, 30, 15, 41, 15);
 const ISO = '2021-05-30T15:41:15Z';
 const DAYS = { period: DAY, origin: 0 };
 
-async function read(content, name, dates) {
+async function read(content, name, reading) {
   const posts = new Posts();
-  const findings = await readPosts(fileWith(content, name), posts, dates);
+  const findings = await readPosts(fileWith(content, name), posts, reading);
   return { posts: Array.from(range(0, posts.length), (i) => posts.at(i)), findings };
 }
 
@@ -119,10 +119,35 @@ describe('an export', () => {
   test('has its day and month told apart by any row, or by the user', async () => {
     const rows = 'date,text\n01/02/2024 10:00,a\n';
     await expect(read(rows)).rejects.toThrow('--dates dmy');
-    const times = [await read(rows, 'a.csv', 'mdy'), await read(`${rows}13/02/2024 10:00,b\n`)].map(
+    const times = [await read(rows, 'a.csv', { dates: 'mdy' }), await read(`${rows}13/02/2024 10:00,b\n`)].map(
       ({ posts }) => posts[0].knownAt,
     );
     expect(times).toEqual([Date.UTC(2024, 0, 2, 10), Date.UTC(2024, 1, 1, 10)]);
+  });
+
+  test.each([
+    ['date,time,timezone,tweet\n2021-05-30,10:41:15,-0500,a'],
+    ['date,tz,text\n2021-05-30 21:11:15,530,a'],
+    ['date,text\n2021-05-30 11:41:15 EDT,a'],
+    ['date,text\n2021-05-30 11:41:15,a', { zone: 'America/New_York' }],
+    [`date,text\n${ISO},a`, { zone: '-05:00' }],
+  ])('%j is put in UTC', async (content, reading) => {
+    expect((await read(content, 'a.csv', reading)).posts[0].knownAt).toBe(TIME);
+  });
+
+  test('has its later times read in its own order of day and month', async () => {
+    const { posts } = await read('date,known_at,counted_at,text\n2/13/2021 10:00,3/1/2021 10:00,3/2/2021 10:00,a\n');
+    expect(posts).toMatchObject([{ knownAt: Date.UTC(2021, 2, 1, 10), countedAt: Date.UTC(2021, 2, 2, 10) }]);
+  });
+
+  test('is not its own first post, and takes only a flag that is set for a repost', async () => {
+    const posts = ['0.0', 'NA', 'f', 'TRUE'].map((is_retweet) => ({ date: { $date: ISO }, text: 'a', is_retweet }));
+    const found = await read(json({ title: 'My export', created_at: ISO, posts }), 'a.json');
+    expect(found.posts.map(({ repost }) => repost)).toEqual([false, false, false, true]);
+    const lines = `${json(posts[0])}\n`.repeat(100);
+    expect(
+      (await read(`${lines}{"cut\n${json({ date: null, text: 'b' })}\n`, 'a.jsonl')).findings[0].message,
+    ).toContain('2 broken rows');
   });
 
   test('may have a few broken rows, which are reported, but not many', async () => {
@@ -134,7 +159,7 @@ describe('an export', () => {
       expect.stringMatching(/1 post without text/),
     ]);
     await expect(read(`date,text\n${good.repeat(9)}oops,a\n`)).rejects.toThrow(
-      'row 11: "oops" is not a plausible date',
+      'row 11: "oops" is not a plausible time',
     );
   });
 
@@ -142,6 +167,10 @@ describe('an export', () => {
     [`date,close\n${ISO},1\n`, /one column with the text.*none among "date", "close"/],
     ['text,label\nhello there,1\n', /one column with the time/],
     ['date,text\n', /needs a header row/],
+    [`date,said,description\n${ISO},it will crash,a happy trader\n`, /several that could be \("said", "description"\)/],
+    [`date\ttext\n${ISO}\t"a\n${`${ISO}\tb\n`.repeat(5)}${ISO}\tc"\n`, /row 2: a quotation mark.*swallowed/],
+    [`date,known_at,text\n${ISO},soon,a\n`, /"soon" is not a plausible time/],
+    ['date,text\n2021-02,a\n', /with a day/],
   ])('%j is refused', (content, message) => expect(read(content)).rejects.toThrow(message));
 
   test('any text comes back as it went in', () => {
@@ -234,13 +263,13 @@ describe('a series', () => {
   test('changes with no later post and no order of rows, whatever is filtered or sampled', () => {
     const post = fc.tuple(
       fc.nat(95),
-      fc.constantFrom('good', 'bad', 'great day', 'awful day', 'so so', 'bad 1', 'bad 2'),
+      fc.constantFrom('good', 'bad', 'great day', 'awful day', 'BTC is up', 'bad 1', 'bad 2'),
     );
     return fc.assert(
       fc.asyncProperty(fc.array(post, { minLength: 1 }), fc.array(post), async (early, late) => {
         const later = late.map(([hours, text]) => [hours + 96, text]);
         const [alone, mixed] = [early, [...later, ...early.toReversed()]].map((rows) =>
-          panelOf(postsOf(...rows), undefined, { sample: 2 }),
+          panelOf(postsOf([0, 'BTC'], ...rows), 'BTC', { sample: 2 }),
         );
         expect(await mixed).toMatchObject(await alone);
       }),

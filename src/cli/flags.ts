@@ -55,6 +55,8 @@ export function studyFlags(command: Command): Command {
     .option('--about <which>', 'named: posts that name the coin; all: also those that name none (default: auto)')
     .option('--add-coin <ticker,names>', 'more names for a coin, as in WIF,dogwifhat; repeatable', repeated)
     .option('--sample <n>', 'score at most this many posts a bar', numeric)
+    .option('--zone <zone>', 'of the times that name none, such as America/New_York (default: UTC)')
+    .option('--max-posts <n>', 'the most to fetch from each feed; X charges for each', numeric)
     .option('--keywords <file>', 'the only words for naive-bayes and its kin');
   filterFlags(command)
     .optionsGroup('Study:')

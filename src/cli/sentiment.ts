@@ -20,6 +20,7 @@ export function addSentiment(nopeek: Command): void {
     .optionsGroup('For exports:')
     .option('--out <file>', 'write a row for every post, as CSV')
     .option('--daily <file>', "write each coin's daily series, as CSV")
+    .option('--zone <zone>', 'of the times that name none, such as America/New_York (default: UTC)')
     .option('--dates <order>', 'dmy or mdy, if they could be either');
   filterFlags(score.optionsGroup('For --daily:')).action(async (files, { json, ...options }) => {
     if (files.length > 0 ? options.text : (options.out ?? options.daily))

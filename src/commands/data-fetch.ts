@@ -10,7 +10,7 @@ import { type StoredDataset, stored, storedPosts } from './data.ts';
 import type { NetworkOptions, WorkspaceOptions } from './options.ts';
 
 export interface DataFetchOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'> {
-  /** Feeds such as `fred:DGS10`, and presets such as `btc`. Default: every feed in the store. */
+  /** Feeds such as `fred:DGS10`, and presets such as `btc`. Default: every feed in the store but X's posts. */
   readonly feeds?: readonly string[];
   /** Reads each history from its start, to find old revisions. */
   readonly full?: boolean;
@@ -25,6 +25,9 @@ export interface FetchResult {
   readonly findings: readonly Finding[];
 }
 
+/** These are fetched only when they are named. */
+const PAID = /^x(-search)?:/;
+
 /** Brings feeds up to date. One that fails is named and the rest go on, unless it is a preset's prices or none is left. */
 export async function dataFetch({
   dir,
@@ -38,7 +41,10 @@ export async function dataFetch({
   const names =
     feeds.length > 0
       ? feeds
-      : [...(await storedFeeds(workspace)), ...(await storedPosts(workspace)).map(({ name }) => name)];
+      : [
+          ...(await storedFeeds(workspace)),
+          ...(await storedPosts(workspace)).map(({ name }) => name).filter((name) => !PAID.test(name)),
+        ];
   if (names.length === 0) notAFeed('The store has no feed to update');
   const presets = names
     .filter((name) => !isFeed(name) && !isPostFeed(name))

@@ -40,6 +40,8 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['reposts', 'keep reposts', true],
     ['duplicates', "keep bots' near-duplicates", true],
     ['sample', 'score at most this many posts a bar', 1000],
+    ['zone', 'of the times that name none; UTC if left out', 'America/New_York'],
+    ['maxPosts', 'the most that one fetch takes from a feed; X charges for each', 1000],
     ['settled', 'likes count as final this long after a post; only true if they then hardly grow', '2d'],
     ['keywords', 'the only words for naive-bayes and its kin, one a line', 'keywords.txt'],
   ],

@@ -1,12 +1,13 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { isNew } from '../core/arrays.ts';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { parseDuration } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
-import type { DateOrder } from '../data/files/dates.ts';
 import { CoinFinder } from '../sentiment/coins/finder.ts';
 import { type Filters, filterPosts } from '../sentiment/posts/filter.ts';
+import type { PostReading } from '../sentiment/posts/read.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
 import { dailyLines, postLines, questionsOf } from '../sentiment/series/export.ts';
 import { gatherPosts } from '../sentiment/series/gather.ts';
@@ -15,7 +16,7 @@ import { mean } from '../stats/moments.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment-options.ts';
 
-export interface ScoreFilesOptions extends ScorerOptions, Filters {
+export interface ScoreFilesOptions extends ScorerOptions, Filters, PostReading {
   /** Exports of posts, or feeds in the store. */
   readonly files: Several<string>;
   readonly scorer?: string;
@@ -25,7 +26,6 @@ export interface ScoreFilesOptions extends ScorerOptions, Filters {
   readonly daily?: string;
   /** How long after a post its likes count as final, as in `2d`. */
   readonly settled?: string;
-  readonly dates?: DateOrder;
 }
 
 export interface ScoredFiles {
@@ -40,17 +40,19 @@ export interface ScoredFiles {
 
 /** Scores every post of some exports, as a whole and for each coin in it. */
 export async function sentimentScoreFiles(options: ScoreFilesOptions): Promise<ScoredFiles> {
-  const { scorer: name = DEFAULT_SCORER, out, daily, dates } = options;
+  const { scorer: name = DEFAULT_SCORER, out, daily, accounts, language } = options;
   const files = listOf(options.files);
   const written = [out, daily].flatMap((path) => (path === undefined ? [] : resolve(path)));
   checkTargets(files, written);
+  if (daily === undefined && (accounts ?? language))
+    throw new InputError('Filters apply to the daily series only. Add --daily FILE.');
   const settled = options.settled === undefined ? undefined : parseDuration(options.settled);
   if (Number.isNaN(settled))
     throw new InputError(`--settled is ${quote(String(options.settled))}, but must be a duration such as 2d.`);
 
   const context = await contextOf(options);
   const scorer = await openScorer(name, context);
-  const { posts, findings } = await gatherPosts(context.workspace, files, dates, {
+  const { posts, findings } = await gatherPosts(context.workspace, files, options, {
     ask: 'never',
     onProgress: options.onProgress,
   });
@@ -85,7 +87,7 @@ function checkTargets(files: readonly string[], targets: readonly string[]): voi
   const identity = (path: string): string =>
     existsSync(path) ? `${statSync(path).dev} ${statSync(path).ino}` : resolve(path);
   const taken = new Set(files.map(identity));
-  const clash = targets.find((path) => taken.size === taken.add(identity(path)).size);
+  const clash = targets.find((path) => !isNew(taken, identity(path)));
   if (clash)
     throw new InputError(`Writing ${clash} would overwrite another file of this command. Choose another name.`);
 }

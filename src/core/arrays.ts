@@ -62,3 +62,8 @@ export function presentIn(values: Float64Array): Int32Array {
   for (let i = 0; i < values.length; i++) if (!Number.isNaN(values[i])) indices[count++] = i;
   return indices.subarray(0, count);
 }
+
+/** Adds an item to a set, and says whether it was not there before. */
+export function isNew<T>(seen: Set<T>, item: T): boolean {
+  return !seen.has(item) && Boolean(seen.add(item));
+}

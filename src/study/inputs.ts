@@ -41,9 +41,13 @@ export async function readInputs(settings: Settings, workspace: Workspace, fetch
   if (!settings.posts?.length) return inputs;
   const from = settings.from === undefined ? undefined : timeOf(settings.from);
   const [coin, bars] = [studyCoin(settings, inputs), studyBars(settings, inputs)];
+  // Posts after the last bar are of no use, and may cost money.
+  const to = bars.times[bars.times.length - 1] + bars.bar;
   const { posts, failures } = await (await posting()).readStudyPosts(settings, coin, bars, workspace, {
     ...fetching,
     from,
+    to,
+    maxPosts: settings.maxPosts,
   });
   return { ...inputs, posts, failures: [...(inputs.failures ?? []), ...failures] };
 }

@@ -6,7 +6,7 @@ import { UNNAMED } from '../data/coin.ts';
 import { COINS, coinsWith } from '../data/coins.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { PostWords } from '../data/post-words.ts';
-import type { PostFetchOptions } from '../sentiment/posts/services/fetch.ts';
+import type { PostFetchOptions } from '../sentiment/posts/services/harvest.ts';
 import { linesOf, packed } from '../sentiment/posts/store.ts';
 import { gatherPosts } from '../sentiment/series/gather.ts';
 import { signalOf } from '../sentiment/series/signal.ts';
@@ -33,8 +33,8 @@ export async function readStudyPosts(
   fetching: PostFetchOptions,
 ): Promise<{ posts?: StudyPosts; failures: readonly Finding[] }> {
   const reader = settings.models.find(readsWords);
-  const keywords = reader && settings.keywords !== undefined ? await readKeywords(settings.keywords) : undefined;
-  const gathered = await gatherPosts(workspace, settings.posts ?? [], settings.dates, fetching);
+  const keywords = settings.keywords === undefined ? undefined : await readKeywords(settings.keywords);
+  const gathered = await gatherPosts(workspace, settings.posts ?? [], settings, fetching);
   const { posts, failures } = gathered;
   if (posts.length === 0) {
     if (!failures.some(({ code }) => code === 'source-failed'))

@@ -95,6 +95,8 @@ const postKeys = {
   reposts: flag.optional(),
   duplicates: flag.optional(),
   sample: number(1, 1e7, true, ' (posts a bar)').optional(),
+  zone: text('a time zone such as America/New_York, or an offset such as "-05:00"').optional(),
+  maxPosts: number(1, 1e7, true).optional(),
   settled: duration.optional(),
   keywords: path.optional(),
 };

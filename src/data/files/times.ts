@@ -14,27 +14,30 @@ export interface Periods {
   readonly live: boolean;
 }
 
-/** Reads a column of dates. `rows` gives each cell's row in the file. */
+/** The order of day and month that the cells prove. `rows` gives each cell's row in the file. */
+export function settledOrder(file: string, cells: readonly string[], rows: readonly number[]): DateOrder {
+  if (mayLeadWithYear(cells)) {
+    throw new InputError(
+      `${file}, row ${rows[0]}: ${quote(cells[0])} could have the year first or last. Write years with four digits.`,
+    );
+  }
+  const order = dateOrderOf(cells);
+  if (typeof order !== 'object') return order === 'any' ? 'dmy' : order;
+  throw new InputError(
+    `${file}, row ${rows[order.unsure]}: ${quote(cells[order.unsure])} could have the day or the month first. ` +
+      'Say which with --dates dmy or --dates mdy.',
+  );
+}
+
 export function readStamps(
   file: string,
   cells: readonly string[],
   rows: readonly number[],
   given?: DateOrder,
 ): Stamp[] {
-  if (!given && mayLeadWithYear(cells)) {
-    throw new InputError(
-      `${file}, row ${rows[0]}: ${quote(cells[0])} could have the year first or last. Write years with four digits.`,
-    );
-  }
-  const order = given ?? dateOrderOf(cells);
-  if (typeof order === 'object') {
-    throw new InputError(
-      `${file}, row ${rows[order.unsure]}: ${quote(cells[order.unsure])} could have the day or the month first. ` +
-        'Say which with --dates dmy or --dates mdy.',
-    );
-  }
+  const order = given ?? settledOrder(file, cells, rows);
   return cells.map((cell, i) => {
-    const stamp = parseStamp(cell, order === 'any' ? 'dmy' : order);
+    const stamp = parseStamp(cell, order);
     if (stamp) return stamp;
     throw new InputError(
       `${file}, row ${rows[i]}: ${quote(cell)} is not a plausible date. Correct it, in a form such as 2024-01-31.`,

@@ -114,7 +114,7 @@ export class Client {
       this.#answered.add(endpoint);
       return text;
     } catch (error) {
-      if (this.#signal?.aborted) throw new Interrupted('Nothing was stored.');
+      if (this.#signal?.aborted) throw new Interrupted('Nothing was stored, except posts that were paid for.');
       const failure = await restated(error, host, endpoint.timeout, secret, this.#answered.has(endpoint));
       if (failure.kind !== 'refused') this.#down.set(endpoint, failure);
       throw failure;

@@ -1,5 +1,6 @@
 // X's API: its paging, which the feeds of posts use too, and its daily counts.
 import { z } from 'zod';
+import { isNew } from '../../core/arrays.ts';
 import { ServiceError } from '../../core/errors.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { Call, Client, Endpoint } from './http.ts';
@@ -8,6 +9,8 @@ import { numeric, type Reading, type Service, shaped } from './service.ts';
 // The full archive allows 300 calls in 15 minutes.
 const ENDPOINT: Endpoint = { url: 'https://api.x.com', variable: 'NOPEEK_X_URL', interval: 3000, timeout: 30_000 };
 export const X_KEY = 'X_BEARER_TOKEN';
+/** It refuses an end within the last few seconds. */
+export const X_DELAY = MINUTE;
 
 /** It refuses an earlier start for a timeline. */
 const EARLIEST = Date.UTC(2010, 10, 7);
@@ -26,9 +29,9 @@ export function askX(client: Client, path: string, query: Call['query']): Promis
   return client.json(ENDPOINT, path, { query, headers: { authorization: `Bearer ${secret}` }, secret });
 }
 
-/** It refuses an end within the last few seconds. Undefined if that leaves no time. */
+/** Undefined if it would take none of that time. */
 export function xWindow(from: number, to: number, now: number): { start_time: string; end_time: string } | undefined {
-  const [start, end] = [Math.max(from, EARLIEST), Math.min(to, now - MINUTE)];
+  const [start, end] = [Math.max(from, EARLIEST), Math.min(to, now - X_DELAY)];
   const [start_time, end_time] = [start, end].map((time) => `${new Date(time).toISOString().slice(0, 19)}Z`);
   return start_time < end_time ? { start_time, end_time } : undefined;
 }
@@ -36,13 +39,13 @@ export function xWindow(from: number, to: number, now: number): { start_time: st
 export async function* xPages(
   client: Client,
   path: string,
-  query: Call['query'],
+  query: () => Call['query'],
   token: string,
 ): AsyncGenerator<z.output<typeof PAGE>> {
   const used = new Set<string | undefined>();
   for (let next: string | undefined; ; ) {
-    if (used.size === used.add(next).size) throw new ServiceError('its pages do not advance');
-    const page: z.output<typeof PAGE> = shaped(PAGE, await askX(client, path, { ...query, [token]: next }));
+    if (!isNew(used, next)) throw new ServiceError('its pages do not advance');
+    const page: z.output<typeof PAGE> = shaped(PAGE, await askX(client, path, { ...query(), [token]: next }));
     if (!page.data && page.errors) throw new ServiceError(`it answered ${page.errors[0]?.title.slice(0, 200)}`);
     yield page;
     next = page.meta?.next_token;
@@ -56,10 +59,10 @@ export const xCounts: Service = {
   key: X_KEY,
   subject: (given) => given,
   async fetch({ subject, client, since }) {
-    const today = Math.floor((client.now() - MINUTE) / DAY) * DAY;
+    const today = Math.floor((client.now() - X_DELAY) / DAY) * DAY;
     const query = { query: subject, granularity: 'day', ...xWindow(since() ?? FIRST_COUNT, today, client.now()) };
     const readings: Reading[] = [];
-    for await (const { data } of xPages(client, '/2/tweets/counts/all', query, 'next_token')) {
+    for await (const { data } of xPages(client, '/2/tweets/counts/all', () => query, 'next_token')) {
       for (const { start, tweet_count, post_count } of shaped(COUNTS, data)) {
         readings.push({
           time: Date.parse(start),

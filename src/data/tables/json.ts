@@ -39,10 +39,11 @@ async function* entriesOf(file: string): AsyncGenerator<unknown[]> {
   for await (const { values, lines } of documentsOf(file)) yield lines ? values : entriesIn(values[0]);
 }
 
-/** The file's one document or, in batches, one for each of its lines. */
+/** The file's one document or, in batches, one for each of its lines. `onBroken` lets a bad line pass. */
 export async function* documentsOf(
   file: string,
   mend: (text: string) => string = (text) => text,
+  onBroken?: (line: number) => void,
 ): AsyncGenerator<{ values: unknown[]; lines: boolean }> {
   let rest = '';
   let line = 0;
@@ -52,6 +53,10 @@ export async function* documentsOf(
     try {
       return text.trim() === '' ? [] : [JSON.parse(withoutNaN(mend(text)))];
     } catch (error) {
+      if (lines && onBroken) {
+        onBroken(line);
+        return [];
+      }
       throw lines ? notA('line of JSON', `${file}, line ${line}`, error) : notA('JSON document', file, error);
     }
   };

@@ -1,7 +1,7 @@
 // Finds the posts in JSON, however a service or a scraper has wrapped them.
 import { documentsOf } from '../../data/tables/json.ts';
 import { isRecord, type JsonRecord } from '../../data/tables/json-shapes.ts';
-import { type Fields, offer, PARTS, WRAPPERS } from './fields.ts';
+import { type Fields, offer, PARTS, type Visitor, WRAPPERS } from './fields.ts';
 
 /** What a document says of all the posts in it. */
 interface Setting {
@@ -11,19 +11,19 @@ interface Setting {
   readonly repost?: boolean;
 }
 
-export type Visit = (fields: Fields, place: string) => void;
-
 const MAX_DEPTH = 200;
+/** What has a list under one of these names is an export, though it may have a title and a date. */
+const LISTS = ['posts', 'tweets', 'messages', 'items', 'entries', 'records', 'results', 'data'];
 /** An X archive is a script that assigns its data to a variable. It is never run. */
 const ASSIGNMENT = /^\s*window\.YTD\.[\w.]+\s*=/;
 /** An id beyond 2^53, which `JSON.parse` would round. */
 const LONG_ID = /(id"\s*:\s*)(\d{16,})(?=\s*[,}])/gi;
 
-export async function eachJsonPost(file: string, visit: Visit): Promise<void> {
+export async function eachJsonPost(file: string, visitor: Visitor): Promise<void> {
   let count = 0;
   const mend = (text: string): string => text.replace(ASSIGNMENT, '').replace(LONG_ID, '$1"$2"');
-  for await (const { values } of documentsOf(file, mend)) {
-    for (const document of values) eachPostIn(document, (fields) => visit(fields, `post ${++count}`));
+  for await (const { values } of documentsOf(file, mend, (line) => visitor.skip(line, 'it is not JSON'))) {
+    for (const document of values) eachPostIn(document, (fields) => visitor.visit(fields, ++count));
   }
 }
 
@@ -45,22 +45,25 @@ function open(record: JsonRecord, visit: (fields: Fields) => void, setting: Sett
   // Telegram's notices, such as that a channel was made, have a title.
   if (record.type === 'service') return [[], setting];
   const fields = fieldsOf(record, setting);
-  if (fields.time && (fields.text || fields.title)) {
+  const wraps = LISTS.some((key) => isRecord([record[key]].flat()[0]) && Array.isArray(record[key]));
+  if (!wraps && (fields.time ? fields.text || fields.title : fields.text && fields.id)) {
     visit(fields);
     return [[record.comments, record.replies], setting];
   }
-  const { includes, ...rest } = record;
+  const { includes, user, author, ...rest } = record;
   const listed = [at(includes, 'users'), at(includes, 'tweets')].flat().filter(isRecord);
   const included = listed.length > 0 ? new Map(listed.map((each) => [each.id, each])) : setting.included;
   return [Object.values(rest), { countedAt: at(record, '__twarc', 'retrieved_at') ?? setting.countedAt, included }];
 }
 
 function fieldsOf(record: JsonRecord, { countedAt, included, repost }: Setting): Fields {
-  const fields: Fields = { later: [['countedAt', countedAt]] };
+  const fields: Fields = { later: countedAt ? [{ role: 'countedAt', value: countedAt }] : [] };
   const enter = (part: JsonRecord, path: string): void => {
     for (const key in part) {
       const value = part[key];
-      if (typeof value !== 'object') offer(fields, path + key, value);
+      if (typeof value !== 'object' || value === null) offer(fields, path + key, value ?? '');
+      // MongoDB's exports wrap their dates.
+      else if ('$date' in value) offer(fields, path + key, value.$date);
       else if (isRecord(value) && part === record && WRAPPERS.test(key)) enter(value, '');
       else if (isRecord(value) && part === record && PARTS.test(key)) enter(value, `${key}.`);
       // Telegram breaks a text where its style changes.
@@ -71,7 +74,7 @@ function fieldsOf(record: JsonRecord, { countedAt, included, repost }: Setting):
   };
   enter(record, '');
   const original = [record.referenced_tweets].flat().find((each) => at(each, 'type') === 'retweeted');
-  if (repost || original) fields.repost = { name: '', rank: 0, value: true };
+  if (repost || original) offer(fields, 'is_retweet', true);
   if (included) {
     offer(fields, 'username', included.get(record.author_id)?.username ?? '');
     offer(fields, 'full_text', (original && included.get(at(original, 'id'))?.text) ?? '');

@@ -4,10 +4,11 @@ import { plain } from '../../data/files/names.ts';
 
 /** For each role, the names to take, best first. */
 const NAMES = {
-  text: 'notetweettext extendedtweetfulltext fulltext rawcontent text tweettext posttext content body selftext tweet tweets message comment post shortdescription description summary',
+  text: 'notetweettext extendedtweetfulltext fulltext rawcontent text tweettext posttext tweetcontent content body selftext tweet tweets message comment post shortdescription description summary',
   title: 'title headline',
   time: 'dateunixtime createdutc createdat tweetcreatedat timestamp datetime publishedat published pubdate postedat created date time day',
   clock: 'time',
+  zone: 'timezone tz utcoffset',
   id: 'idstr id tweetid postid uri guid',
   author:
     'userusername userscreenname authorusername authorhandle username screenname handle author user account from authorid userid',
@@ -30,10 +31,16 @@ export type Role = keyof typeof NAMES | keyof typeof LATEST;
 
 /** A post's cells by role, with the names that they came under. */
 export type Fields = { [R in Role]?: { name: string; rank: number; value: unknown } } & {
-  later: [keyof typeof LATEST, unknown][];
+  later: { role: keyof typeof LATEST; value: unknown }[];
   /** Its time is on an unknown clock. */
   local?: boolean;
 };
+
+/** Takes a file's posts. A row is a place in a table, or a count of the posts in JSON. */
+export interface Visitor {
+  visit(fields: Fields, row: number): void;
+  skip(row: number, cause: string): void;
+}
 
 /** Objects that only group a post's own fields. */
 export const WRAPPERS = /^(record|value|legacy|public_metrics|_meta)$/;
@@ -59,7 +66,7 @@ export function rolesOf(name: string): readonly { role: Role; rank: number }[] {
 export function offer(fields: Fields, name: string, value: unknown, roles = rolesOf(name)): void {
   for (const { role, rank } of roles) {
     const held = fields[role];
-    if (role === 'knownAt' || role === 'countedAt') fields.later.push([role, value]);
+    if (role === 'knownAt' || role === 'countedAt') fields.later.push({ role, value });
     else if (!held || (value !== '' && (rank < held.rank || held.value === ''))) fields[role] = { name, rank, value };
   }
 }

@@ -1,6 +1,7 @@
 // Which posts count. Whether one does depends on no later post.
-import { keep } from '../../core/arrays.ts';
-import { count } from '../../core/format.ts';
+import { isNew, keep } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
+import { count, quote } from '../../core/format.ts';
 import { DAY } from '../../core/time.ts';
 import { nearDuplicateKey } from '../text/keys.ts';
 import type { Post, Posts } from './post.ts';
@@ -27,10 +28,12 @@ export async function filterPosts(
   posts: Posts,
   { accounts, language, reposts, duplicates }: Filters,
 ): Promise<Filtered> {
+  if (language !== undefined && !/^[a-z]{2}$/.test(language)) {
+    throw new InputError(`The language is ${quote(language)}, but must be a code of two small letters, such as en.`);
+  }
   const authors = accounts && new Set(accounts.map((name) => name.trim().replace(/^@/, '').toLowerCase()));
   const guess = language === undefined ? undefined : (await import('../text/language.ts')).languageOf;
   const today = { day: NaN, keys: new Set<string>() };
-  const isNew = (key: string): boolean => today.keys.size < today.keys.add(key).size;
   const spoken = ({ language: given, text }: Post): string | undefined =>
     /^[a-z]{2}\b/.exec(given)?.[0] ?? guess?.(text);
 
@@ -38,7 +41,8 @@ export async function filterPosts(
     [
       'copy',
       'copies',
-      ({ id, time, author }, index) => !isNew(`${id || `${time} ${author}`}\0${posts.number(index, 'high')}`),
+      ({ id, time, author }, index) =>
+        !isNew(today.keys, `${id || `${time} ${author}`}\0${posts.number(index, 'high')}`),
     ],
     [
       'post of another account',
@@ -51,7 +55,7 @@ export async function filterPosts(
       'posts in other languages',
       (post) => guess !== undefined && (spoken(post) ?? language) !== language,
     ],
-    ['near-duplicate', 'near-duplicates', ({ text }) => !duplicates && !isNew(nearDuplicateKey(text))],
+    ['near-duplicate', 'near-duplicates', ({ text }) => !duplicates && !isNew(today.keys, nearDuplicateKey(text))],
   ];
   const counts = rules.map(() => 0);
   const kept = keep(posts.order(), (index) => {

@@ -94,8 +94,10 @@ export class Posts {
     return [this.number(index, 'high'), this.number(index, 'low')];
   }
 
-  setTimes(index: number, time: number, knownAt: number): void {
-    this.#numbers.values.set([time, knownAt], index * WIDTH);
+  /** Forgets all but the first so many. */
+  truncate(length: number): void {
+    this.length = length;
+    this.#numbers.length = length * WIDTH;
   }
 
   /** The posts as they became known. Ties go by their text, so that the order in a file changes nothing. */

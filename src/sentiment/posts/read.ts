@@ -2,63 +2,119 @@ import { basename } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { count, noted, quote } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import { type DateOrder, dependsOnOrder, parseStamp } from '../../data/files/dates.ts';
-import { instantOf, readStamps } from '../../data/files/times.ts';
+import { type DateOrder, dependsOnOrder } from '../../data/files/dates.ts';
+import { settledOrder } from '../../data/files/times.ts';
 import { detached } from '../../data/tables/text.ts';
-import { postOf, readableAt, textOf, timeCellOf } from './convert.ts';
-import { eachJsonPost, type Visit } from './documents.ts';
+import { postOf, timeCellsOf } from './convert.ts';
+import { eachJsonPost } from './documents.ts';
+import type { Fields, Visitor } from './fields.ts';
 import type { Posts } from './post.ts';
 import { eachTablePost } from './rows.ts';
+import { offsetOf } from './times.ts';
+
+/** Settles what an export leaves open. */
+export interface PostReading {
+  readonly dates?: DateOrder;
+  /** Of the times that name none: `America/New_York`, or an offset such as `-05:00`. Default UTC. */
+  readonly zone?: string;
+}
 
 /** Scraped files have a few rows that a stray line break has ruined. More than this share is a misreading. */
 const MOST_BROKEN = 0.02;
 
-/** Adds a file's posts, and says what was skipped. */
-export async function readPosts(file: string, posts: Posts, dates?: DateOrder): Promise<Finding[]> {
-  const before = posts.length;
-  // Whether the day or the month comes first may show only in a later row.
-  const open = { indices: [] as number[], cells: [] as string[], places: [] as string[] };
-  let [empty, local, broken, firstBroken] = [0, 0, 0, ''];
-  const skip = (place: string, cause: string): void => {
-    if (broken++ === 0) firstBroken = `${place}: ${cause}`;
-  };
-  const visit: Visit = (fields, place) => {
-    const [text, cell] = [textOf(fields), timeCellOf(fields)];
-    const stamp = parseStamp(cell, 'dmy') ?? parseStamp(cell, 'mdy');
-    if (!stamp) return skip(place, `${quote(cell)} is not a plausible date`);
-    if (text === '') return void empty++;
-    if (fields.local) local++;
-    if (!dependsOnOrder(cell)) return posts.add(postOf(fields, text, instantOf(stamp), readableAt(stamp)));
-    open.indices.push(posts.length);
-    open.cells.push(detached(cell));
-    open.places.push(place);
-    posts.add(postOf(fields, text, -Infinity, -Infinity));
-  };
+/** One pass over a file. */
+class Reader implements Visitor {
+  readonly counts = { read: 0, empty: 0, broken: 0, local: 0, zoneless: 0 };
+  /** Dates whose day and month only the whole file can tell apart, each with its first row. */
+  readonly open = new Map<string, number>();
+  firstBroken = '';
+  textName = '';
+  readonly #posts: Posts;
+  readonly #reading: PostReading;
 
-  if (/\.(json|jsonl|ndjson|js)(\.gz)?$/i.test(file)) await eachJsonPost(file, visit);
-  // JSON with other names for its fields, or in columns, is a table like any other.
-  if (posts.length - before + empty + broken === 0) await eachTablePost(file, visit, skip);
-  const read = posts.length - before;
-  if (broken > MOST_BROKEN * (read + empty + broken) || read + empty === 0) {
+  constructor(posts: Posts, reading: PostReading) {
+    this.#posts = posts;
+    this.#reading = reading;
+  }
+
+  visit(fields: Fields, row: number): void {
+    const { dates, zone } = this.#reading;
+    for (const cell of dates ? [] : timeCellsOf(fields).filter(dependsOnOrder)) {
+      const [date] = cell.split(/[ ,T]/);
+      if (!this.open.has(date)) this.open.set(detached(date), row);
+    }
+    if (this.open.size > 0) return;
+    const result = postOf(fields, dates, zone);
+    if (typeof result === 'string') this.skip(row, result);
+    else if (result.post.text === '') this.counts.empty++;
+    else {
+      this.#posts.add(result.post);
+      this.counts.read++;
+      if (!result.zoned) this.counts[fields.local ? 'local' : 'zoneless']++;
+      this.textName ||= (fields.text ?? fields.title)?.name ?? '';
+    }
+  }
+
+  skip(row: number, cause: string): void {
+    if (this.counts.broken++ === 0) this.firstBroken = `row ${row}: ${cause}`;
+  }
+
+  get found(): number {
+    return this.counts.read + this.counts.empty + this.open.size;
+  }
+}
+
+/** Adds a file's posts, and says what was skipped or assumed. */
+export async function readPosts(file: string, posts: Posts, reading: PostReading = {}): Promise<Finding[]> {
+  if (reading.zone !== undefined && Number.isNaN(offsetOf(reading.zone, 1e12))) {
+    throw new InputError(`${quote(reading.zone)} is not a time zone. Write one such as America/New_York, or -05:00.`);
+  }
+  const before = posts.length;
+  let reader = new Reader(posts, reading);
+  if (/\.(json|jsonl|ndjson|js)(\.gz)?$/i.test(file)) await eachJsonPost(file, reader);
+  if (reader.found === 0) {
+    // JSON with other names for its fields, or in columns, is a table like any other.
+    reader = new Reader(posts, reading);
+    await eachTablePost(file, reader);
+  }
+  if (reader.open.size > 0) {
+    posts.truncate(before);
+    return readPosts(file, posts, {
+      ...reading,
+      dates: settledOrder(file, [...reader.open.keys()], [...reader.open.values()]),
+    });
+  }
+
+  const {
+    counts: { empty, broken, local, zoneless },
+    firstBroken,
+    textName,
+    found,
+  } = reader;
+  if (broken > MOST_BROKEN * (found + broken)) {
     throw new InputError(
-      broken > 0
-        ? `${file}, ${firstBroken}. Correct ${broken > 1 ? `it and ${count(broken - 1, 'other')}` : 'it'}.`
-        : `${file} has no posts. It needs a time and a text for each.`,
+      `${file}, ${firstBroken}. Correct ${broken > 1 ? `it and ${count(broken - 1, 'other')}` : 'it'}.`,
     );
   }
-  const rows = open.places.map((place) => Number(place.split(' ')[1]));
-  for (const [i, stamp] of (rows.length > 0 ? readStamps(file, open.cells, rows, dates) : []).entries()) {
-    const index = open.indices[i];
-    posts.setTimes(index, instantOf(stamp), Math.max(readableAt(stamp), posts.number(index, 'knownAt')));
-  }
+  if (found === 0) throw new InputError(`${file} has no posts. It needs a time and a text for each.`);
   const name = basename(file);
   return [
+    ...noted(
+      'text-column',
+      Number(!/^$|text|content|body/i.test(textName)),
+      `The texts of ${name} are those in ${quote(textName)}.`,
+    ),
     ...noted('broken-posts', broken, `Skipped ${count(broken, 'broken row')} of ${name}. The first is ${firstBroken}.`),
     ...noted('empty-posts', empty, `Skipped ${count(empty, 'post')} without text in ${name}.`),
     ...noted(
       'local-times',
       local,
       `${name} gives no time zone for ${count(local, 'post')}, which therefore count as known 12 hours later.`,
+    ),
+    ...noted(
+      'no-zone',
+      zoneless,
+      `The times in ${name} name no zone, and are taken as UTC. A clock that is behind UTC would leak: --zone names it.`,
     ),
   ];
 }

@@ -6,19 +6,14 @@ import { isStamp } from '../../data/files/dates.ts';
 import { isBlank } from '../../data/files/layout.ts';
 import { isNumber } from '../../data/files/numbers.ts';
 import { tableOf } from '../../data/tables/formats.ts';
-import type { Visit } from './documents.ts';
-import { type Fields, offer, type Role, rolesOf } from './fields.ts';
+import { type Fields, offer, type Role, rolesOf, type Visitor } from './fields.ts';
 
 type Row = readonly string[];
 
 /** A column under an unknown name is the text if its cells have this many words on average. */
 const FEWEST_WORDS = 3;
 
-export async function eachTablePost(
-  file: string,
-  visit: Visit,
-  broken: (place: string, cause: string) => void,
-): Promise<void> {
+export async function eachTablePost(file: string, visitor: Visitor): Promise<void> {
   const table = await tableOf(file);
   const filled = table.head.filter((cells) => !isBlank(cells));
   const start = filled.findIndex(
@@ -38,12 +33,26 @@ export async function eachTablePost(
   await table.each((cells, row) => {
     if (row <= headerRow || isBlank(cells)) return;
     if (!isBlank(cells.slice(header.length)))
-      return broken(`row ${row}`, 'it has more cells than the header; put its text in quotation marks');
+      return visitor.skip(row, 'it has more cells than the header; put its text in quotation marks');
     const fields: Fields = { later: [] };
     for (let column = 0; column < header.length; column++)
       offer(fields, header[column], cells[column] ?? '', roles[column]);
-    visit(fields, `row ${row}`);
+    if (holdsRows(String(fields.text?.value), table.separator, header.length)) {
+      throw new InputError(
+        `${file}, row ${row}: a quotation mark in its text has swallowed the rows after it. Double that mark, and put the text in quotation marks.`,
+      );
+    }
+    visitor.visit(fields, row);
   });
+}
+
+function holdsRows(text: string, separator: string | undefined, width: number): boolean {
+  if (separator === undefined || !text.includes('\n')) return false;
+  const lines = text.split('\n').map((line) => line.split(separator));
+  return (
+    lines.filter((cells) => cells.length === width && cells.some((cell) => cell.includes(':') && isStamp(cell)))
+      .length >= 3
+  );
 }
 
 /** Each column's roles by its name. Where no name says which is the time or the text, the cells do. */
@@ -70,13 +79,11 @@ function columnRoles(file: string, header: Row, sample: readonly Row[]): ReturnT
     const written = stamped.filter((column) => mean(column, (cell) => Number(isNumber(cell))) < 0.5);
     fill('time', 'date', written.length > 0 ? written : stamped);
   }
-  if (!has('text') && !has('title')) {
-    const words = (cell: string): number => (isStamp(cell) ? 0 : cell.trim().split(/\s+/).length);
-    fill(
-      'text',
-      'text',
-      free.filter((column) => mean(column, words) >= FEWEST_WORDS),
-    );
-  }
+  const words = (cell: string): number => (isStamp(cell) ? 0 : cell.trim().split(/\s+/).length);
+  const prose = free.filter((column) => !/^(user|author)/i.test(header[column]) && mean(column, words) >= FEWEST_WORDS);
+  const named = [...header.keys()].filter((column) => roles[column].some(({ role }) => role === 'text'));
+  // A description may be that of the author.
+  const vague = !has('title') && named.every((column) => /^\s*(description|summary)\s*$/i.test(header[column]));
+  if (vague) fill('text', 'text', [...prose, ...named]);
   return roles;
 }

@@ -10,13 +10,15 @@ import { writeWhole } from '../../workspace/atomic.ts';
 import { damaged } from '../../workspace/parquet.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Post } from './post.ts';
+import type { Span } from './services/spans.ts';
 
 /** A feed's file has one of these lines after each fetch. */
 export interface Coverage {
   readonly feed: string;
-  /** The times that have been asked for. */
-  readonly from: number;
-  readonly to: number;
+  /** When it was fetched. */
+  readonly at: number;
+  /** The times that all fetches so far have covered. */
+  readonly spans: readonly Span[];
 }
 
 const LINES_PER_MEMBER = 10_000;

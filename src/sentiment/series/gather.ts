@@ -3,12 +3,11 @@ import { basename } from 'node:path';
 import { InputError } from '../../core/errors.ts';
 import { some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import type { DateOrder } from '../../data/files/dates.ts';
 import { isPostFeed } from '../../data/services/feeds.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { Posts } from '../posts/post.ts';
-import { readPosts } from '../posts/read.ts';
-import type { PostFetchOptions } from '../posts/services/fetch.ts';
+import { type PostReading, readPosts } from '../posts/read.ts';
+import type { PostFetchOptions } from '../posts/services/harvest.ts';
 import { readFeed } from '../posts/store.ts';
 
 export interface Gathered {
@@ -24,7 +23,7 @@ export interface Gathered {
 export async function gatherPosts(
   workspace: Workspace,
   names: readonly string[],
-  dates: DateOrder | undefined,
+  reading: PostReading,
   fetching: PostFetchOptions,
 ): Promise<Gathered> {
   const posts = new Posts();
@@ -32,7 +31,7 @@ export async function gatherPosts(
   const files = names.filter((name) => !isPostFeed(name));
   for (const [done, file] of files.entries()) {
     fetching.onProgress?.({ task: 'Reading posts', done, total: files.length });
-    findings.push(...(await readPosts(file, posts, dates)));
+    findings.push(...(await readPosts(file, posts, reading)));
   }
   const feeds = names.filter(isPostFeed);
   const outcomes =

@@ -30,7 +30,7 @@ export interface Signal {
   readonly sampled: Int32Array;
 }
 
-/** `auto` goes by so many of the first posts, so that later ones change nothing. */
+/** `auto` goes by the posts so far, until there are this many. */
 const FIRST_POSTS = 1000;
 /** If no post of so many has less importance than this, they were picked for it. */
 const PICKED = { posts: 200, importance: 10 };
@@ -108,17 +108,23 @@ function postsAbout(
 ) {
   const named = new Uint8Array(posts.length);
   if (coin === undefined) return { own: kept, named, which: 'all of them, since the prices name no coin' };
-  const mentions = (post: number) => finder.mentionsIn(tokensOf(posts.at(post).text));
-  const first = kept.subarray(0, FIRST_POSTS);
-  // In a coin's own forum few posts name it. In the results of a search, one that names no coin is a false match.
-  const all =
-    about === 'auto' ? 2 * first.filter((post) => mentions(post).length > 0).length < first.length : about === 'all';
+  const first = { posts: 0, naming: 0 };
+  let unnamed = 0;
   const own = keep(kept, (post) => {
-    const found = mentions(post);
+    const found = finder.mentionsIn(tokensOf(posts.at(post).text));
+    if (first.posts < FIRST_POSTS)
+      Object.assign(first, { posts: first.posts + 1, naming: first.naming + Number(found.length > 0) });
     named[post] = Number(found.some(({ ticker }) => ticker === coin));
-    return named[post] > 0 || (all && found.length === 0);
+    // In a coin's own forum few posts name it. In the results of a search, one that names no coin is a false match.
+    const implied = found.length === 0 && (about === 'auto' ? 2 * first.naming < first.posts : about === 'all');
+    unnamed += Number(implied);
+    return named[post] > 0 || implied;
   });
-  return { own, named, which: `those that name ${coin}${all ? ' or no coin' : ''}` };
+  return {
+    own,
+    named,
+    which: `those that name ${coin}${unnamed > 0 ? `, and ${fixed(unnamed, 0)} that name no coin` : ''}`,
+  };
 }
 
 function weightsText(counted: number, weighted: number, scored: number, settled: number | undefined): string {

@@ -6,7 +6,7 @@ export const LINK = '🔗';
 // Every repeat is bounded, so that no text makes the search slow or deep.
 const TOKEN = new RegExp(
   [
-    /[+-]?\$?\d{1,12}(?:[.,]\d{1,8}){0,4} ?%/, // -3.5%
+    /(?:(?<![\d%])[+-])?\$?\d{1,12}(?:[.,]\d{1,8}){0,4} ?%/, // -3.5%, but not the end of 5-10%
     /\$?\d{1,12}(?:[.,]\d{1,8}){1,4}[a-zA-Z]{0,8}/, // $19,500 and 1.5k
     /[#$]?[\p{sc=Latin}\d]{1,64}(?:'[a-zA-Z]{1,2}\b)?/u, // words, tags and tickers
     /@\w{1,64}/,

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { isNew } from '../../../core/arrays.ts';
 import { InputError, ServiceError } from '../../../core/errors.ts';
 import { quote } from '../../../core/format.ts';
+import { MINUTE } from '../../../core/time.ts';
 import type { Endpoint } from '../../../data/services/http.ts';
 import { shaped } from '../../../data/services/service.ts';
 import { type PostService, postsIn } from './service.ts';
@@ -22,15 +24,16 @@ export const bluesky: PostService = {
   example: 'name.bsky.social',
   reach: Infinity,
   limit: 50_000,
+  delay: 10 * MINUTE,
   subject(given) {
     const [, actor] = /^@?([\w-]+[.:][\w.:-]+)$/.exec(given) ?? [];
     if (actor) return actor.toLowerCase();
     throw new InputError(`${quote(given)} is not a handle on Bluesky. Write one as in bluesky:name.bsky.social.`);
   },
-  async *pages({ subject, client, from }) {
+  async *pages({ subject, client, from, to }) {
     const used = new Set<string | undefined>();
     for (let cursor: string | undefined; ; ) {
-      if (used.size === used.add(cursor).size) throw new ServiceError('its pages do not advance');
+      if (!isNew(used, cursor)) throw new ServiceError('its pages do not advance');
       const query: Record<string, string | number | undefined> = {
         actor: subject,
         limit: 100,
@@ -43,9 +46,11 @@ export const bluesky: PostService = {
         page.feed.filter(({ reason }) => !reason),
         client.now(),
       );
-      yield posts;
       cursor = page.cursor ?? undefined;
-      if (!cursor || (posts.at(-1)?.knownAt ?? Infinity) < from) return;
+      const more = cursor !== undefined && (posts.at(-1)?.knownAt ?? Infinity) >= from;
+      // Its pages always start at the newest post, and those after `to` must not use up the limit.
+      yield { posts: posts.filter(({ knownAt }) => knownAt <= to), more };
+      if (!more) return;
     }
   },
 };

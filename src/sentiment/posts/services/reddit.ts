@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../../../core/errors.ts';
 import { quote } from '../../../core/format.ts';
-import { DAY } from '../../../core/time.ts';
+import { DAY, MINUTE } from '../../../core/time.ts';
 import type { Endpoint } from '../../../data/services/http.ts';
 import { shaped } from '../../../data/services/service.ts';
 import { type PostService, postsIn } from './service.ts';
@@ -28,6 +28,7 @@ export const reddit: PostService = {
   example: 'Bitcoin',
   reach: 30 * DAY,
   limit: 50_000,
+  delay: 10 * MINUTE,
   oldestFirst: true,
   subject(given) {
     const [, subject] = /^(?:\/?r\/)?(\w{2,21}(?::comments)?)$/i.exec(given) ?? [];
@@ -47,7 +48,8 @@ export const reddit: PostService = {
       };
       const { data } = shaped(PAGE, await client.json(ENDPOINT, `/api/${kind}/search`, { query }));
       const now = client.now();
-      yield postsIn(data, now).map((post) => (post.time < OWN_RECORDS ? { ...post, countedAt: now } : post));
+      const posts = postsIn(data, now).map((post) => (post.time < OWN_RECORDS ? { ...post, countedAt: now } : post));
+      yield { posts, more: data.length === PAGE_SIZE };
       if (data.length < PAGE_SIZE) return;
       // There is no cursor, and the last second may have more posts. Only a page that is all of one second moves past it.
       after = Math.max(data[data.length - 1].created_utc - 1, after + 1);

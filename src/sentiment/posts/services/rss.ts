@@ -1,6 +1,7 @@
+import { decodeHTML } from 'entities/decode';
 import { DomUtils, parseDocument, parseFeed } from 'htmlparser2';
 import { InputError, ServiceError } from '../../../core/errors.ts';
-import { textOf } from '../convert.ts';
+import { joined } from '../convert.ts';
 import type { PostService } from './service.ts';
 
 /** The headlines and summaries of an RSS or Atom feed. It holds no history, so one builds up in the store. */
@@ -8,6 +9,7 @@ export const rss: PostService = {
   example: 'https://example.com/feed',
   reach: Infinity,
   limit: 10_000,
+  delay: 1,
   subject(given) {
     const url = URL.canParse(given) ? new URL(given) : undefined;
     if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href;
@@ -18,8 +20,7 @@ export const rss: PostService = {
     const feed = parseFeed(await client.text({ url: origin, interval: 0, timeout: 15_000 }, pathname + search));
     if (!feed) throw new ServiceError('it answered with something other than RSS or Atom');
     const now = client.now();
-    const field = (html = '') => ({ name: '', rank: 0, value: DomUtils.textContent(parseDocument(html)) });
-    yield feed.items.map(({ id, link, title, description, pubDate }) => ({
+    const posts = feed.items.map(({ id, link, title, description, pubDate }) => ({
       id: id ?? link ?? title ?? '',
       time: Math.min(pubDate?.getTime() || now, now),
       // Outlets edit both dates and headlines, so only the time at which it was seen is sure.
@@ -29,7 +30,15 @@ export const rss: PostService = {
       repost: false,
       importance: NaN,
       countedAt: NaN,
-      text: textOf({ title: field(title), text: field(description), later: [] }),
+      text: joined(decodeHTML(title ?? ''), plainText(description ?? '')),
     }));
+    yield { posts, more: false };
   },
 };
+
+function plainText(html: string): string {
+  const page = parseDocument(html.replace(/<\/(p|div|li|h\d|tr|blockquote)>|<br\s*\/?>/gi, '\n$&'));
+  return DomUtils.innerText(page.children)
+    .replace(/\s*\n\s*/g, '\n')
+    .trim();
+}

@@ -1,7 +1,5 @@
-import { parseStamp } from '../../../data/files/dates.ts';
-import { instantOf } from '../../../data/files/times.ts';
 import type { Client } from '../../../data/services/http.ts';
-import { postOf, textOf, timeCellOf } from '../convert.ts';
+import { postOf } from '../convert.ts';
 import { eachPostIn } from '../documents.ts';
 import type { Post } from '../post.ts';
 
@@ -16,6 +14,11 @@ export interface PostRequest {
   readonly limit: number;
 }
 
+export interface Page {
+  readonly posts: readonly Post[];
+  readonly more: boolean;
+}
+
 export interface PostService {
   readonly example: string;
   /** The environment variable with the key that it cannot do without. */
@@ -23,20 +26,24 @@ export interface PostService {
   /** How far back a first fetch goes, and how many posts a fetch takes, unless the user says. */
   readonly reach: number;
   readonly limit: number;
-  /** Its pages run forwards in time, so a fetch that is cut short can go on later. */
+  /** How long a post may take to show. */
+  readonly delay: number;
+  /** Dollars a post. */
+  readonly price?: number;
   readonly oldestFirst?: boolean;
+  /** The limit is shared among the days, since a busy minute could use all of it. */
+  readonly byDay?: boolean;
   subject(given: string): string;
-  pages(request: PostRequest): AsyncGenerator<Post[]>;
+  pages(request: PostRequest): AsyncGenerator<Page>;
 }
 
 /** A reply's posts, read as a saved one would be. Their likes are as of now. */
 export function postsIn(reply: unknown, now: number): Post[] {
   const posts: Post[] = [];
   eachPostIn(reply, (fields) => {
-    const stamp = parseStamp(timeCellOf(fields), 'dmy');
-    if (!stamp) return;
-    const post = postOf(fields, textOf(fields), instantOf(stamp), instantOf(stamp));
-    posts.push({ ...post, countedAt: Math.min(post.countedAt || now, now) });
+    const result = postOf(fields);
+    if (typeof result !== 'string')
+      posts.push({ ...result.post, countedAt: Math.min(result.post.countedAt || now, now) });
   });
   return posts;
 }
