@@ -2,9 +2,9 @@
 import { join } from 'node:path';
 import { table } from '../dist/cli/text.js';
 import { fixed, percent } from '../dist/core/format.js';
-import { COINS } from '../dist/data/coins.js';
 import { sentimentTrain } from '../dist/index.js';
 import { CoinFinder } from '../dist/sentiment/coins/finder.js';
+import { COINS } from '../dist/sentiment/coins/table.js';
 import { split } from '../dist/sentiment/labelled/split.js';
 import { cryptoScorer } from '../dist/sentiment/lexicon/crypto.js';
 import { vader } from '../dist/sentiment/lexicon/vader.js';

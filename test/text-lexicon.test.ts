@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { COINS, coinsWith } from '../src/data/coins.ts';
 import { scoreByCoin } from '../src/sentiment/by-coin.ts';
 import { CoinFinder } from '../src/sentiment/coins/finder.ts';
+import { COINS, coinsWith } from '../src/sentiment/coins/table.ts';
 import { cryptoScorer } from '../src/sentiment/lexicon/crypto.ts';
 import { vader, vaderSentiment } from '../src/sentiment/lexicon/vader.ts';
 import { bagsOf } from '../src/sentiment/text/bags.ts';

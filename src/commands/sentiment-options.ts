@@ -1,7 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
-import { coinsWith } from '../data/coins.ts';
+import { coinsWith } from '../sentiment/coins/table.ts';
 import { checked } from '../sentiment/grid.ts';
 import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
 import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';

@@ -1,8 +1,8 @@
-import type { Coin } from '../../data/coins.ts';
 import type { Query } from '../scorer.ts';
 import { type Match, Phrases } from '../text/phrases.ts';
 import { list, type Tokens, tokensOf } from '../text/tokens.ts';
 import { CRYPTO_WORDS, type Doubt, isCoin, MARKET_WORDS, OTHER_USES } from './evidence.ts';
+import type { Coin } from './table.ts';
 
 /** A coin, named by the tokens from `start` up to `end`. */
 export interface Mention {

@@ -1,7 +1,7 @@
 // The default scorer: VADER's rules with the words of markets, and a score for each coin from its own clauses.
 import { idOf } from '../../core/hash.ts';
-import type { Coin } from '../../data/coins.ts';
 import { CoinFinder } from '../coins/finder.ts';
+import type { Coin } from '../coins/table.ts';
 import type { Scorer } from '../scorer.ts';
 import { Post } from './post.ts';
 import * as slang from './slang.ts';

@@ -1,5 +1,5 @@
-import { InputError } from '../core/errors.ts';
-import { quote } from '../core/format.ts';
+import { InputError } from '../../core/errors.ts';
+import { quote } from '../../core/format.ts';
 
 export interface Coin {
   readonly ticker: string;
