@@ -21,7 +21,7 @@ export interface StudyPosts {
   readonly series: Dataset;
   readonly words?: PostWords;
   /** The texts behind `words`: their id in the store and, until they are there, their bytes. */
-  readonly texts?: { readonly id: string; readonly bytes?: Buffer };
+  readonly texts?: { readonly id: string; readonly bytes?: Uint8Array };
 }
 
 /** Undefined posts mean that every feed failed. */

@@ -26,7 +26,7 @@ const LINES_PER_MEMBER = 10_000;
 const pathOf = (workspace: Workspace, id: string): string => join(workspace.posts, `${id}.jsonl.gz`);
 
 /** Gzip files may be joined, so that no string has to hold all the lines. */
-export function packed(lines: Iterable<unknown>): { bytes: Buffer; id: string } {
+export function packed(lines: Iterable<unknown>): { bytes: Uint8Array; id: string } {
   const [members, hashes, batch]: [Buffer[], string[], string[]] = [[], [], []];
   const flush = (): void => {
     const text = batch.splice(0).join('');
@@ -35,10 +35,10 @@ export function packed(lines: Iterable<unknown>): { bytes: Buffer; id: string } 
   };
   for (const line of lines) if (batch.push(`${JSON.stringify(line)}\n`) === LINES_PER_MEMBER) flush();
   flush();
-  return { bytes: Buffer.concat(members), id: idOf(hashes) };
+  return { bytes: Uint8Array.concat(members), id: idOf(hashes) };
 }
 
-export async function saveTexts(workspace: Workspace, id: string, bytes: Buffer): Promise<void> {
+export async function saveTexts(workspace: Workspace, id: string, bytes: Uint8Array): Promise<void> {
   if (!existsSync(pathOf(workspace, id))) await writeWhole(pathOf(workspace, id), bytes);
 }
 
