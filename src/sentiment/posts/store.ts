@@ -35,7 +35,7 @@ export function packed(lines: Iterable<unknown>): { bytes: Uint8Array; id: strin
   };
   for (const line of lines) if (batch.push(`${JSON.stringify(line)}\n`) === LINES_PER_MEMBER) flush();
   flush();
-  return { bytes: Uint8Array.concat(members), id: idOf(hashes) };
+  return { bytes: Buffer.concat(members), id: idOf(hashes) };
 }
 
 export async function saveTexts(workspace: Workspace, id: string, bytes: Uint8Array): Promise<void> {
