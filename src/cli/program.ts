@@ -67,7 +67,7 @@ export function program(): Command {
 
   const data = nopeek.command('data').description('fill and show the store');
   command(data, 'fetch', 'bring feeds up to date', 'data fetch btc fred:DGS2 reddit:Bitcoin')
-    .argument('[feeds...]', 'presets and feeds (default: every feed in the store)')
+    .argument('[feeds...]', "presets and feeds (default: every feed in the store but X's posts)")
     .option('--full', 'read each history from its start, to find old revisions')
     .option('--from <date>', 'for posts: how far back to go')
     .option('--max-posts <n>', 'for posts: the most to take from each feed', numeric)
