@@ -37,3 +37,8 @@ export function localTime(time: Date | number, timeZone: string): string {
   clocks.set(timeZone, clock);
   return clock.format(time).replace('−', '-');
 }
+
+/** The start of the period that holds `time`, among periods of one length of which one starts at `origin`. */
+export function periodStart(time: number, period: number, origin: number): number {
+  return Math.floor((time - origin) / period) * period + origin;
+}

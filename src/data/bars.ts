@@ -1,7 +1,7 @@
 import { pick, range } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count, noted, quote, some } from '../core/format.ts';
-import { DAY, formatDuration, formatTime } from '../core/time.ts';
+import { DAY, formatDuration, formatTime, periodStart } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { checkPriceNames } from './candles.ts';
 import { isKnownCoin, tickerOf } from './coin.ts';
@@ -111,7 +111,7 @@ export function resample(bars: Bars, bar: number): Bars {
   }
   // Weeks start on Monday, four days after the epoch.
   const origin = bar % (7 * DAY) === 0 ? 4 * DAY : 0;
-  const startOf = (time: number): number => Math.floor((time - origin) / bar) * bar + origin;
+  const startOf = (time: number): number => periodStart(time, bar, origin);
   const joined: Record<PriceField | 'times', number>[] = [];
   let current = { times: NaN, open: NaN, high: NaN, low: NaN, close: NaN, volume: NaN };
   bars.times.forEach((time, i) => {

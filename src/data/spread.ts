@@ -1,7 +1,7 @@
 // Someone who merges a slow series into a faster table copies each value over the rows of its period, or draws a line
 // between two values. Either way a row then holds what was known only later.
 import { keep, range } from '../core/arrays.ts';
-import { DAY, HOUR } from '../core/time.ts';
+import { DAY, HOUR, periodStart } from '../core/time.ts';
 import { CALENDAR, periodEnd } from './period.ts';
 
 /** The longer periods that a column's values belong to. They start `offset` after the plain boundary. */
@@ -15,7 +15,7 @@ const FIXED = [7 * DAY, DAY, 12 * HOUR, 8 * HOUR, 4 * HOUR, HOUR];
 /** When the period that holds `time` starts. */
 function startOf(time: number, { period, offset }: Spread): number {
   const months = CALENDAR.find(({ days }) => days * DAY === period)?.months;
-  if (!months) return Math.floor((time - offset) / period) * period + offset;
+  if (!months) return periodStart(time, period, offset);
   const date = new Date(time - offset);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() - (date.getUTCMonth() % months)) + offset;
 }

@@ -3,7 +3,6 @@
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { minBy } from '../core/arrays.ts';
 import { codeOf, messageOf } from '../core/errors.ts';
 import { idOf } from '../core/hash.ts';
 import { writeWhole } from '../workspace/atomic.ts';
@@ -79,19 +78,23 @@ export async function loadDataset(workspace: Workspace, id: string): Promise<Dat
 
 /** The ids of every version of every file, and of each feed's newest copy. */
 export async function currentIds(workspace: Workspace): Promise<string[]> {
-  const all = [...(await descriptions(workspace))].sort(([, a], [, b]) => (a.fetched?.at ?? 0) - (b.fetched?.at ?? 0));
-  return [...new Map(all.map(([id, { name, fetched }]) => [fetched ? name : id, id])).values()];
+  const all = await descriptions(workspace);
+  return [...[...all].flatMap(([id, { fetched }]) => (fetched ? [] : id)), ...newestCopies(all).values()];
 }
 
 export async function storedFeeds(workspace: Workspace): Promise<string[]> {
-  const names = [...(await descriptions(workspace)).values()].flatMap(({ name, fetched }) => (fetched ? name : []));
-  return [...new Set(names)].sort();
+  return [...newestCopies(await descriptions(workspace)).keys()].sort();
 }
 
 export async function latestOf(workspace: Workspace, feed: string): Promise<Dataset | undefined> {
-  const copies = [...(await descriptions(workspace))].filter(([, { name, fetched }]) => fetched && name === feed);
-  if (copies.length === 0) return undefined;
-  return loadDataset(workspace, minBy(copies, ([, { fetched }]) => -(fetched?.at ?? 0))[0]);
+  const id = newestCopies(await descriptions(workspace)).get(feed);
+  return id === undefined ? undefined : loadDataset(workspace, id);
+}
+
+/** For each feed's name, the id of its newest copy. */
+function newestCopies(all: ReadonlyMap<string, Description>): Map<string, string> {
+  const copies = [...all].flatMap(([id, { name, fetched }]) => (fetched ? { id, name, at: fetched.at } : []));
+  return new Map(copies.sort((a, b) => a.at - b.at).map(({ name, id }) => [name, id]));
 }
 
 export async function storedIds(workspace: Workspace): Promise<string[]> {

@@ -13,6 +13,7 @@ import { type Basis, type Verdict, verdictOf } from '../evidence/verdict.ts';
 import type { Device, Engine } from '../nn/engine.ts';
 import { type InputSummary, summariseInputs, thinInputs } from './coverage.ts';
 import type { StudyEntry, TrialScores } from './entries.ts';
+import { LEADING_FEATURES } from './evaluate.ts';
 import { dateFindings, leakFindings, ledgerFindings, searchFindings } from './findings.ts';
 import type { StudyRecord } from './history.ts';
 import { recordedHoldout } from './holdout.ts';
@@ -131,7 +132,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       id: winner.id,
       model: winner.model,
       params: winner.params,
-      features: winner.features.slice(0, 5),
+      features: winner.features.slice(0, LEADING_FEATURES),
       seeds: [winner, ...(record.seeds ?? [])].map(({ loss, skill, accuracy, sharpe }) => ({
         loss,
         skill,

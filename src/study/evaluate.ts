@@ -35,7 +35,7 @@ interface Prepared {
   readonly scoring: Rows;
 }
 
-const LEADING_FEATURES = 5;
+export const LEADING_FEATURES = 5;
 const PREPARED_BYTES = 300e6;
 
 /** Walks trials forward over one panel. Features, labels and prepared rows are made once, for all who share them. */

@@ -1,4 +1,6 @@
 // A feed is a service and a subject, as in `fred:DGS10`. It can stand wherever a file does.
+import { InputError } from '../../core/errors.ts';
+import type { Client } from './http.ts';
 import type { Service } from './service.ts';
 
 /** Clients are loaded when they are needed, which spares every other command their cost. */
@@ -15,8 +17,6 @@ export const SERVICES = {
   yahoo: async () => (await import('./yahoo.ts')).yahoo,
 } satisfies Record<string, () => Promise<Service>>;
 
-export type ServiceName = keyof typeof SERVICES;
-
 /** Their clients are in sentiment/posts/services. */
 export const POST_SERVICE_NAMES = ['x', 'x-search', 'reddit', 'bluesky', 'rss'] as const;
 export type PostServiceName = (typeof POST_SERVICE_NAMES)[number];
@@ -24,9 +24,9 @@ export type PostServiceName = (typeof POST_SERVICE_NAMES)[number];
 // X:\data is a Windows path.
 const FEED = /^([a-z-]+):(?![\\/])(.*)$/is;
 
-export function partsOf<Name = ServiceName>(feed: string): { service: Name; subject: string } {
+function partsOf(feed: string): { service: string; subject: string } {
   const [, service = '', subject = ''] = FEED.exec(feed) ?? [];
-  return { service: service.toLowerCase() as Name, subject: subject.trim() };
+  return { service: service.toLowerCase(), subject: subject.trim() };
 }
 
 export function isFeed(name: string): boolean {
@@ -34,5 +34,26 @@ export function isFeed(name: string): boolean {
 }
 
 export function isPostFeed(name: string): boolean {
-  return POST_SERVICE_NAMES.includes(partsOf<PostServiceName>(name).service);
+  return POST_SERVICE_NAMES.includes(partsOf(name).service as PostServiceName);
+}
+
+export interface Feed<Kind> {
+  readonly name: string;
+  readonly service: Kind;
+  readonly subject: string;
+}
+
+/** A feed's service from `services`, and its name in the one spelling under which it is stored. */
+export async function feedOf<Kind extends Pick<Service, 'example' | 'subject'>>(
+  services: Readonly<Record<string, () => Promise<Kind>>>,
+  name: string,
+  client: Client,
+): Promise<Feed<Kind>> {
+  const parts = partsOf(name);
+  const service = await services[parts.service]();
+  if (parts.subject === '') {
+    throw new InputError(`${name} lacks a subject. Write one as in ${parts.service}:${service.example}.`);
+  }
+  const subject = service.subject(parts.subject, client);
+  return { name: `${parts.service}:${subject}`, service, subject };
 }

@@ -7,9 +7,10 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { latestOf, saveFetched, storedFeeds } from '../store.ts';
-import { partsOf, SERVICES } from './feeds.ts';
+import { type Feed, feedOf, SERVICES } from './feeds.ts';
 import { Client, type Network } from './http.ts';
-import { type Feed, update } from './update.ts';
+import type { Service } from './service.ts';
+import { update } from './update.ts';
 
 export interface FetchOptions extends Omit<Controls, 'threads'> {
   readonly network?: Network;
@@ -39,18 +40,18 @@ export async function fetchFeeds(
   options: FetchOptions,
 ): Promise<Outcome[]> {
   const client = new Client(options.network, options.signal);
-  const feeds = await Promise.all([...needed, ...optional].map((name) => feedOf(name, client)));
+  const feeds = await Promise.all([...needed, ...optional].map((name) => feedOf(SERVICES, name, client)));
   const held = await storedFeeds(workspace);
   for (const feed of feeds)
     if (options.ask !== 'never' && !held.includes(feed.name)) checkKey(feed, client, InputError);
   const started = new Map<string, Promise<Outcome>>();
   let done = 0;
   const report = (): void => options.onProgress?.({ task: 'Fetching data', done, total: feeds.length });
-  const refreshed = async (feed: Feed): Promise<Outcome> => {
+  const refreshed = async (feed: Feed<Service>): Promise<Outcome> => {
     const own = await refresh(workspace, feed, client, options.ask);
     return (await standIn(workspace, feed, own, client, options.ask)) ?? own;
   };
-  const outcomeOf = async (feed: Feed): Promise<Outcome> => {
+  const outcomeOf = async (feed: Feed<Service>): Promise<Outcome> => {
     if (!started.has(feed.name)) started.set(feed.name, refreshed(feed));
     const outcome = await (started.get(feed.name) as Promise<Outcome>);
     done++;
@@ -83,16 +84,12 @@ export function checkKey(
   if (key && !client.env(key)) throw new Failure(`${name} needs a key in the environment variable ${key}`);
 }
 
-async function feedOf(name: string, client: Client): Promise<Feed> {
-  const parts = partsOf(name);
-  const service = await SERVICES[parts.service]();
-  if (parts.subject === '')
-    throw new InputError(`${name} lacks a subject. Write one as in ${parts.service}:${service.example}.`);
-  const subject = service.subject(parts.subject, client);
-  return { name: `${parts.service}:${subject}`, service, subject };
-}
-
-async function refresh(workspace: Workspace, feed: Feed, client: Client, ask: FetchOptions['ask']): Promise<Outcome> {
+async function refresh(
+  workspace: Workspace,
+  feed: Feed<Service>,
+  client: Client,
+  ask: FetchOptions['ask'],
+): Promise<Outcome> {
   const { name } = feed;
   const stored = await latestOf(workspace, name);
   if (ask === 'never') return stored ? { name, dataset: stored } : { name, failure: 'it is not in the store' };
@@ -119,14 +116,14 @@ function isCurrent({ times, period }: Dataset, now: number): boolean {
  */
 async function standIn(
   workspace: Workspace,
-  feed: Feed,
+  feed: Feed<Service>,
   { name, dataset, error, failure }: Outcome,
   client: Client,
   ask: FetchOptions['ask'],
 ): Promise<Outcome | undefined> {
   const blocked = ask === 'never' || error?.kind === 'unreachable' || error?.status === 451 || error?.status === 403;
   if (dataset || !blocked || !feed.name.startsWith('binance:')) return undefined;
-  const other = await refresh(workspace, await feedOf(`kraken:${feed.subject}`, client), client, ask);
+  const other = await refresh(workspace, await feedOf(SERVICES, `kraken:${feed.subject}`, client), client, ask);
   return (
     other.dataset && {
       name,

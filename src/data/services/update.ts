@@ -1,4 +1,5 @@
 // From a service's reply and what the store holds to a feed's next dataset.
+
 import { ServiceError } from '../../core/errors.ts';
 import { hashOf } from '../../core/hash.ts';
 import { DAY, HOUR, MINUTE } from '../../core/time.ts';
@@ -8,6 +9,7 @@ import { derivedFrom } from '../onchain/metrics.ts';
 import { periodEnd, periodOf } from '../period.ts';
 import { SOURCES } from '../sources.ts';
 import { withheldByName } from '../withheld.ts';
+import type { Feed } from './feeds.ts';
 import type { Client } from './http.ts';
 import type { Reading, Reply, Service } from './service.ts';
 import { Versions } from './versions.ts';
@@ -16,15 +18,9 @@ import { Versions } from './versions.ts';
 const OVERLAP = 30;
 const EARLIEST = Date.UTC(1990, 0);
 
-export interface Feed {
-  readonly name: string;
-  readonly service: Service;
-  readonly subject: string;
-}
-
 /** Fetches what is new, or with `full` everything. */
 export async function update(
-  { name, service, subject }: Feed,
+  { name, service, subject }: Feed<Service>,
   stored: Dataset | undefined,
   client: Client,
   full: boolean,

@@ -37,7 +37,10 @@ export class Posts {
   readonly #numbers = new Growing(Float64Array);
   readonly #blocks: Buffer[] = [];
   #used = 0;
-  length = 0;
+
+  get length(): number {
+    return this.#numbers.length / WIDTH;
+  }
 
   add({ id, time, knownAt, author, language, repost, importance, countedAt, text }: Post): void {
     if (this.length === MAX_POSTS)
@@ -65,7 +68,6 @@ export class Posts {
     ]) {
       this.#numbers.push(value);
     }
-    this.length++;
   }
 
   at(index: number): Post {
@@ -96,7 +98,6 @@ export class Posts {
 
   /** Forgets all but the first so many. */
   truncate(length: number): void {
-    this.length = length;
     this.#numbers.length = length * WIDTH;
   }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { InputError, messageOf } from '../../core/errors.ts';
 import { idOf, sha256 } from '../../core/hash.ts';
-import { textOf } from '../../data/tables/text.ts';
+import { documentsOf } from '../../data/tables/json.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import { damaged } from '../../workspace/parquet.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
@@ -43,13 +43,8 @@ export async function saveTexts(workspace: Workspace, id: string, bytes: Uint8Ar
 }
 
 export async function* linesOf(workspace: Workspace, id: string): AsyncGenerator<unknown[]> {
-  let rest = '';
   try {
-    for await (const text of textOf(pathOf(workspace, id))) {
-      const lines = (rest + text).split('\n');
-      rest = lines.pop() as string;
-      yield lines.map((line) => JSON.parse(line));
-    }
+    for await (const { values } of documentsOf(pathOf(workspace, id))) yield values;
   } catch (error) {
     throw damaged(pathOf(workspace, id), error instanceof InputError ? 'it cannot be unpacked' : messageOf(error));
   }

@@ -1,4 +1,5 @@
 // From one coin's scored posts to its series. A period holds the posts that became known in it.
+import { periodStart } from '../../core/time.ts';
 import type { Observations } from '../../data/dataset.ts';
 import type { Posts } from '../posts/post.ts';
 import type { Answers } from './scores.ts';
@@ -9,9 +10,7 @@ export interface Grid {
   readonly origin: number;
 }
 
-export function startOf(time: number, { period, origin }: Grid): number {
-  return Math.floor((time - origin) / period) * period + origin;
-}
+const startOf = (time: number, { period, origin }: Grid): number => periodStart(time, period, origin);
 
 /** A coin's posts, as they became known. */
 export interface Sample {

@@ -2,7 +2,7 @@
 import { keep, pick } from '../../core/arrays.ts';
 import { csvCell, isoTime } from '../../core/csv.ts';
 import { Growing } from '../../core/growing.ts';
-import { DAY } from '../../core/time.ts';
+import { DAY, formatTime } from '../../core/time.ts';
 import type { CoinFinder } from '../coins/finder.ts';
 import type { Posts } from '../posts/post.ts';
 import { tokensOf } from '../text/tokens.ts';
@@ -77,7 +77,7 @@ export function* dailyLines(
     const { times, columns } = seriesOf(posts, sampleOf(posts, own, DAYS), chosen, DAYS, settled);
     for (const [row, time] of times.entries()) {
       yield [
-        isoTime(time).slice(0, 10),
+        formatTime(time),
         ticker || 'all',
         ...Array.from(columns.values(), (values) => figure(values[row])),
       ].join();

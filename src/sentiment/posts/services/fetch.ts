@@ -1,13 +1,15 @@
 // Brings feeds of posts up to date. A post is stored once, as it was first seen.
+
 import { InputError, ServiceError } from '../../../core/errors.ts';
 import type { Finding } from '../../../core/types.ts';
-import { type PostServiceName, partsOf } from '../../../data/services/feeds.ts';
+import { type Feed, feedOf } from '../../../data/services/feeds.ts';
 import { checkKey } from '../../../data/services/fetch.ts';
 import { Client } from '../../../data/services/http.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { appendToFeed, hasFeed, readFeed } from '../store.ts';
 import { POST_SERVICES } from './feeds.ts';
-import { type Feed, Harvest, type PostFetchOptions } from './harvest.ts';
+import { Harvest, type PostFetchOptions } from './harvest.ts';
+import type { PostService } from './service.ts';
 
 export interface PostOutcome {
   readonly name: string;
@@ -22,7 +24,8 @@ export async function fetchPostFeeds(
   options: PostFetchOptions,
 ): Promise<PostOutcome[]> {
   const client = new Client(options.network, options.signal);
-  const feeds = [...new Map((await Promise.all(names.map(feedOf))).map((feed) => [feed.name, feed])).values()];
+  const named = await Promise.all(names.map((name) => feedOf(POST_SERVICES, name, client)));
+  const feeds = [...new Map(named.map((feed) => [feed.name, feed])).values()];
   if (options.ask === 'never' || feeds.length === 0) return feeds.map(({ name }) => ({ name, findings: [] }));
   for (const feed of feeds) if (!hasFeed(workspace, feed.name)) checkKey(feed, client, InputError);
 
@@ -49,7 +52,7 @@ export async function fetchPostFeeds(
 
 async function harvested(
   workspace: Workspace,
-  feed: Feed,
+  feed: Feed<PostService>,
   client: Client,
   options: PostFetchOptions,
 ): Promise<{ harvest: Harvest; error?: unknown }> {
@@ -62,13 +65,4 @@ async function harvested(
   } catch (error) {
     return { harvest, error };
   }
-}
-
-async function feedOf(name: string): Promise<Feed> {
-  const parts = partsOf<PostServiceName>(name);
-  const service = await POST_SERVICES[parts.service]();
-  if (parts.subject === '')
-    throw new InputError(`${name} lacks a subject. Write one as in ${parts.service}:${service.example}.`);
-  const subject = service.subject(parts.subject);
-  return { name: `${parts.service}:${subject}`, service, subject };
 }

@@ -1,8 +1,10 @@
 // One feed's fetch: which times to ask for, and what has come so far.
+
 import { isNew } from '../../../core/arrays.ts';
 import { count, fixed, noted } from '../../../core/format.ts';
 import { DAY, HOUR } from '../../../core/time.ts';
 import type { Finding } from '../../../core/types.ts';
+import type { Feed } from '../../../data/services/feeds.ts';
 import type { FetchOptions } from '../../../data/services/fetch.ts';
 import type { Client } from '../../../data/services/http.ts';
 import type { Post } from '../post.ts';
@@ -18,19 +20,13 @@ export interface PostFetchOptions extends FetchOptions {
   readonly maxPosts?: number;
 }
 
-export interface Feed {
-  readonly name: string;
-  readonly service: PostService;
-  readonly subject: string;
-}
-
 /** `run` does not ask again sooner. */
 const FRESH = HOUR;
 
 export class Harvest {
   /** Those that the store lacks. */
   readonly posts: Post[] = [];
-  readonly #feed: Feed;
+  readonly #feed: Feed<PostService>;
   readonly #stored: Coverage | undefined;
   readonly #ids: Set<string>;
   readonly #covered: Span[] = [];
@@ -38,7 +34,7 @@ export class Harvest {
   #cut = false;
   #sampled = 0;
 
-  constructor(feed: Feed, stored: Coverage | undefined, ids: Set<string>) {
+  constructor(feed: Feed<PostService>, stored: Coverage | undefined, ids: Set<string>) {
     this.#feed = feed;
     this.#stored = stored;
     this.#ids = ids;
