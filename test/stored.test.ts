@@ -33,3 +33,10 @@ test('a workspace of format 1 gives its recorded result, and opens its sealed ho
   const sealed = await reveal({ dir, study: '9390fd470639' });
   expect(sealed.holdout.skill).toBeCloseTo(0.057092888, 6);
 });
+
+test('a workspace of format 2, with posts and a spread column, opens its sealed holdout as it would have', async () => {
+  const { study, validation, holdout } = await reveal({ dir: copyOf('format-2') });
+  expect(study).toBe('642b31b7f5e4');
+  expect(validation.skill).toBeCloseTo(0.001390572, 8);
+  expect(holdout.skill).toBeCloseTo(-0.003504366, 6);
+});
