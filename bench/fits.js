@@ -6,12 +6,12 @@ import { FEATURE_SETS, featureRows } from '../dist/features/matrix.js';
 import { Random } from '../dist/stats/random.js';
 import { Evaluator } from '../dist/study/evaluate.js';
 import { HONEST_PARTS } from '../dist/study/parts.js';
-import { withWorkers } from '../dist/study/pool.js';
 import { packs } from '../dist/study/search/generations.js';
 import { SEARCH_METHODS } from '../dist/study/search/methods.js';
 import { spaceOf } from '../dist/study/search/space.js';
 import { settingsFrom } from '../dist/study/study-file.js';
 import { trialOf } from '../dist/study/trial.js';
+import { withWorkers } from '../dist/study/workers.js';
 import { peerSeconds, shared } from './peer.js';
 
 const cores = availableParallelism();

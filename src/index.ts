@@ -1,4 +1,7 @@
 export type { Metrics } from './backtest/metrics.ts';
+export { type AuditOptions, audit } from './commands/audit.ts';
+export { type AutopsyOptions, autopsy } from './commands/autopsy.ts';
+export { type CalibrateOptions, calibrate } from './commands/calibrate.ts';
 export {
   type CatalogueEntry,
   dataImport,
@@ -24,8 +27,12 @@ export { InputError, Interrupted, ServiceError } from './core/errors.ts';
 export type { Finding } from './core/types.ts';
 export type { Network } from './data/services/http.ts';
 export { type Market, type MarketOptions, marketCsv, simulateMarket } from './data/simulate.ts';
+export type { Luck } from './evidence/luck/luck.ts';
 export type { Scores } from './evidence/scores.ts';
 export type { Verdict } from './evidence/verdict.ts';
+export type { AutopsyResult } from './leaks/autopsy.ts';
 export type { StudyResult } from './study/assessment.ts';
+export type { AuditResult } from './study/audit/audit.ts';
+export type { CalibrationResult } from './study/calibration/calibration.ts';
 export type { UserFeatures, UserModel } from './study/modules.ts';
 export type { StudyKeys } from './study/settings.ts';

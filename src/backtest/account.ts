@@ -60,3 +60,7 @@ export function runAccount(close: Float64Array, positions: ArrayLike<number>, { 
   }
   return { equity: curve, trades };
 }
+
+export function finalEquity(close: Float64Array, positions: ArrayLike<number>, costs: Costs): number {
+  return runAccount(close, positions, costs).equity[close.length - 1];
+}

@@ -20,7 +20,7 @@ export interface Metrics {
 const ratio = (top: number, bottom: number): number | null => (Number.isFinite(top / bottom) ? top / bottom : null);
 
 /** The return over each bar up to ruin. The first fill's cost counts toward the first bar. */
-function barReturns(equity: Float64Array): Float64Array {
+export function barReturns(equity: Float64Array): Float64Array {
   const returns = new Float64Array(Math.max(0, equity.length - 1));
   let before = STARTING_EQUITY;
   let count = 0;

@@ -1,6 +1,6 @@
 import { indexFrom, mapValues } from '../core/arrays.ts';
 import type { Bars, Predictions } from '../core/types.ts';
-import { type Costs, runAccount } from './account.ts';
+import { type Account, type Costs, runAccount } from './account.ts';
 import { bandsOf, bollingerPositions } from './bollinger.ts';
 import { type Metrics, metricsOf } from './metrics.ts';
 import { modelPositions, type PositionRule } from './positions.ts';
@@ -11,24 +11,23 @@ export interface Trading extends Costs {
   readonly riskFree: number;
 }
 
-export interface Backtest {
+export interface Backtest extends Account {
   readonly metrics: Metrics;
-  readonly equity: Float64Array;
 }
 
 export type StrategyName = 'model' | 'buyAndHold' | 'bollinger' | 'bollingerLong' | 'bollingerShort';
 
-type Prices = Pick<Bars, 'bar' | 'times' | 'close'>;
+export type Prices = Pick<Bars, 'bar' | 'times' | 'close'>;
 
 /** The rows that the predictions are for. There is one prediction for each. */
-function spanOf({ times }: Prices, predictions: Predictions): [number, number] {
+export function rowsOf({ times }: Prices, predictions: Predictions): [number, number] {
   const start = indexFrom(times, predictions.times[0]);
   return [start, start + predictions.times.length];
 }
 
 function backtest(prices: Prices, predictions: Predictions, positions: Float64Array, trading: Trading): Backtest {
-  const account = runAccount(prices.close.subarray(...spanOf(prices, predictions)), positions, trading);
-  return { equity: account.equity, metrics: metricsOf(account, predictions.times, prices.bar, trading.riskFree) };
+  const account = runAccount(prices.close.subarray(...rowsOf(prices, predictions)), positions, trading);
+  return { ...account, metrics: metricsOf(account, predictions.times, prices.bar, trading.riskFree) };
 }
 
 export function backtestModel(prices: Prices, predictions: Predictions, trading: Trading): Backtest {
@@ -41,7 +40,7 @@ export function backtestAll(
   predictions: Predictions,
   trading: Trading,
 ): Record<StrategyName, Backtest> {
-  const [start, end] = spanOf(prices, predictions);
+  const [start, end] = rowsOf(prices, predictions);
   const close = prices.close.subarray(start, end);
   const bands = bandsOf(prices.close.subarray(0, end), start);
   const positions = {

@@ -6,6 +6,11 @@ import { ProgressBar } from './progress.ts';
 
 const STOP_PATIENCE = 3000;
 
+export const STUDY = "a study file, a preset or an id from the ledger (default: the workspace's last)";
+
+/** Loaded only when a command runs, which keeps --help quick. */
+export const library = () => import('../index.ts');
+
 export function command(parent: Command, name: string, description: string, example: string): Command {
   return commonFlags(parent.command(name).description(description)).addHelpText(
     'after',

@@ -34,8 +34,17 @@ export function filterFlags(command: Command): Command {
     .option('--settled <duration>', 'declare that likes are final this long after a post');
 }
 
+export function tradingFlags(command: Command): Command {
+  return command
+    .optionsGroup('Trading:')
+    .option('--position <rule>', 'long-short (default) or long-only')
+    .option('--fee <share>', 'per fill (default: 0.001)', numeric)
+    .option('--slippage <share>', 'per fill (default: 0.0005)', numeric)
+    .option('--risk-free <rate>', 'yearly (default: 0)', numeric);
+}
+
 /** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
-export function studyFlags(command: Command): Command {
+export function studyFlags(command: Command, seeds = 5): Command {
   command
     .optionsGroup('Data:')
     .option(
@@ -82,13 +91,8 @@ export function studyFlags(command: Command): Command {
     .option('--window <bars>', 'train on the latest bars only (default: on all)', numeric)
     .option('--holdout-from <date>', 'where the holdout starts (default: the last 20%)')
     .option('--seed <n>', '(default: 1)', numeric)
-    .option('--seeds <n>', 'how many seeds the winner is fitted with (default: 5)', numeric)
+    .option('--seeds <n>', `how many seeds to fit with (default: ${seeds})`, numeric)
     .option('--device <name>', 'cpu (default) or webgpu, for the networks')
-    .option('--threads <n>', '(default: all cores)', numeric)
-    .optionsGroup('Trading:')
-    .option('--position <rule>', 'long-short (default) or long-only')
-    .option('--fee <share>', 'per fill (default: 0.001)', numeric)
-    .option('--slippage <share>', 'per fill (default: 0.0005)', numeric)
-    .option('--risk-free <rate>', 'yearly (default: 0)', numeric);
-  return readingFlags(command);
+    .option('--threads <n>', '(default: all cores)', numeric);
+  return readingFlags(tradingFlags(command));
 }

@@ -1,16 +1,13 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
-import { command, print, supervised } from './command.ts';
+import { command, library, print, STUDY, supervised } from './command.ts';
+import { addEvidence } from './evidence.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addSentiment } from './sentiment.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
 import { demoText, studyText } from './views/study.ts';
 
-// Loaded only when a command runs, which keeps --help quick.
-const library = () => import('../index.ts');
-
-const STUDY = "a study file, a preset or an id from the ledger (default: the workspace's last)";
 const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
 
 export function program(): Command {
@@ -45,6 +42,8 @@ export function program(): Command {
   )
     .argument('[study]', STUDY)
     .option('--offline', 'take feeds from the store, without fetching')
+    .option('--controls', 'search again with the link broken, and with an edge planted')
+    .option('--rounds <n>', 'of those controls (default: 3)', numeric)
     .option('--reveal', 'open the holdout afterwards')
     .option('--again', AGAIN);
   const reveal = command(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
@@ -61,6 +60,7 @@ export function program(): Command {
     });
   }
 
+  addEvidence(nopeek);
   command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
     async ({ json, dir }) => print(json, await (await library()).ledger({ dir }), ledgerText),
   );

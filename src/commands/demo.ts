@@ -1,10 +1,12 @@
 import { join } from 'node:path';
 import type { Controls } from '../core/controls.ts';
 import { marketCsv, simulateMarket } from '../data/simulate.ts';
+import type { AutopsyResult } from '../leaks/autopsy.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
+import { autopsy } from './autopsy.ts';
 import type { WorkspaceOptions } from './options.ts';
 import { run } from './run.ts';
 
@@ -24,6 +26,8 @@ export interface DemoMarket extends StudyResult {
 export interface DemoResult {
   readonly simulated: true;
   readonly markets: readonly DemoMarket[];
+  /** A short one, of the market with no edge. */
+  readonly autopsy: AutopsyResult;
 }
 
 const TRIALS = 24;
@@ -69,5 +73,15 @@ export async function demo({
     });
     results.push({ ...result, planted, carrier });
   }
-  return { simulated: true, markets: results };
+  const short = {
+    study: results[0].study,
+    models: 'boosting',
+    seeds: 1,
+    bugs: ['shuffled', 'label', 'smoothing'],
+  } as const;
+  return {
+    simulated: true,
+    markets: results,
+    autopsy: await autopsy({ ...controls, ...short, dir: workspace.dir, onProgress }),
+  };
 }

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { Params } from '../core/types.ts';
 import type { Verdict } from '../evidence/verdict.ts';
-import type { Span } from '../study/entries.ts';
+import type { NoteEntry, Span } from '../study/entries.ts';
 import { History, type StudyRecord } from '../study/history.ts';
 import { looksAt } from '../study/looks.ts';
 import { partName } from '../study/modules.ts';
@@ -38,11 +38,18 @@ export interface LedgerOpening {
   readonly verdict: Verdict | null;
 }
 
+/** An audit or an autopsy, which spends nothing. */
+export interface LedgerNote extends Omit<NoteEntry, 'type'> {
+  readonly at: string;
+  readonly report: string | null;
+}
+
 export interface LedgerResult {
   /** By the winner's validation skill, best first. */
   readonly studies: readonly LedgerStudy[];
   readonly trials: number;
   readonly openings: readonly LedgerOpening[];
+  readonly notes: readonly LedgerNote[];
 }
 
 /** The studies so far, and every opening of a holdout. */
@@ -51,9 +58,10 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
   const settings = history.studies.map(flatSettings);
   const keys = [...new Set(settings.flatMap(Object.keys))];
   const differing = keys.filter((key) => settings.some((each) => each[key] !== settings[0][key]));
+  const reportOf = (name: string): string | null =>
+    existsSync(history.workspace.report(name)) ? history.workspace.report(name) : null;
   const studies = history.studies.map((record, i): LedgerStudy => {
     const { id, entry, winner, openings } = record;
-    const report = history.workspace.report(id);
     return {
       study: id,
       at: entry.at,
@@ -71,7 +79,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
         : null,
       settings: Object.fromEntries(differing.map((key) => [key, settings[i][key] || 'none'])),
       holdout: openings.length > 0 ? 'opened' : looksAt(record, history).length > 0 ? 'spent' : 'sealed',
-      report: existsSync(report) ? report : null,
+      report: reportOf(id),
     };
   });
   const openings = history.studies.flatMap((record) =>
@@ -88,6 +96,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
     studies: studies.sort((a, b) => skill(b) - skill(a)),
     trials: studies.reduce((total, { trials }) => total + trials, 0),
     openings: openings.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    notes: history.notes.map(({ type, ...note }) => ({ ...note, report: reportOf(`${note.command}-${note.id}`) })),
   };
 }
 

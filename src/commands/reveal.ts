@@ -1,11 +1,12 @@
 import { InputError } from '../core/errors.ts';
 import type { Network } from '../data/services/http.ts';
 import { assess, type StudyResult } from '../study/assessment.ts';
+import { complete } from '../study/conduct.ts';
 import { History, type StudyRecord } from '../study/history.ts';
 import { openHoldout } from '../study/holdout.ts';
 import { loadInputs, readInputs } from '../study/inputs.ts';
 import { recordedSettings } from '../study/register.ts';
-import { checkDevice, search } from '../study/search/search.ts';
+import { checkDevice } from '../study/search/search.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { stageOf } from '../study/stage.ts';
 import { planStudy, restoreStudy } from '../study/study.ts';
@@ -32,7 +33,7 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
     const context = { study, stage: await stageOf(study.settings, study.development, study.folds), record, history };
     const controls = { threads, signal, onProgress };
     await checkDevice(study, context.stage, controls);
-    await search(context, controls);
+    await complete(context, inputs, controls);
     await openHoldout(context, again, controls);
     return publish(await assess(context, inputs, controls));
   });
@@ -50,7 +51,7 @@ async function chosenStudy(
   }
   const settings = await settingsOf(name, keys, async () => history);
   const inputs = await readInputs(settings, history.workspace, { ask: 'never', network });
-  const record = history.get((await planStudy(settings, inputs, history)).id);
+  const record = history.get((await planStudy(settings, inputs, history)).study.id);
   if (record) return record;
   throw new InputError(
     'No study with these settings and this data has been run. Run it first, or name an id from `nopeek ledger`.',

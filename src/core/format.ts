@@ -22,9 +22,14 @@ export function signedPercent(share: number | null, digits = 1): string {
   return share !== null && share > 0 ? `+${percent(share, digits)}` : percent(share, digits);
 }
 
-/** Rounded down, so that a value under a threshold never shows as equal to it. */
-export function pValue(p: number): string {
-  return p < 0.001 ? '< 0.001' : p < 0.1 ? fixed(Math.floor(1000 * p + 1e-9) / 1000, 3) : fixed(p, 2);
+/** A difference of two shares, in percentage points. */
+export function points(difference: number): string {
+  return signedPercent(difference).slice(0, -1);
+}
+
+/** Rounded down, so that a value under a threshold never shows as equal to it. `equals` goes before any but `< 0.001`. */
+export function pValue(p: number, equals = ''): string {
+  return p < 0.001 ? '< 0.001' : equals + (p < 0.1 ? fixed(Math.floor(1000 * p + 1e-9) / 1000, 3) : fixed(p, 2));
 }
 
 /** `1 trial`, `1,200 trials`. */

@@ -28,7 +28,10 @@ export interface Predictions {
   readonly kind: Kind;
   readonly horizon: number;
   readonly times: Float64Array;
+  /** NaN where a row has no call, which only a file from elsewhere can have. */
   readonly values: Float64Array;
+  /** The signed share of equity to hold over each bar, where the author gives it. Otherwise it follows from the values. */
+  readonly positions?: Float64Array;
 }
 
 /** What came true after each row. An unknown outcome is NaN in both arrays. */

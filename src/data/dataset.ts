@@ -36,6 +36,8 @@ export interface Dataset extends Observations {
   /** For a feed: when this copy was made, and what its service's client keeps from one fetch to the next. */
   readonly fetched?: { readonly at: number; readonly marks?: Readonly<Record<string, string>> };
   readonly traits?: readonly Trait[];
+  /** Those of all its rows, where a study has read other `traits` from the rows before its holdout. */
+  readonly laterTraits?: readonly Trait[];
   /** What was skipped or mended in reading it. */
   readonly findings: readonly Finding[];
 }

@@ -1,4 +1,4 @@
-import { indexFrom } from '../core/arrays.ts';
+import { indexFrom, pick } from '../core/arrays.ts';
 
 /** Posts as the numbers of their words, in the order that they became known. Words are numbered as they first come. */
 export interface PostWords {
@@ -31,6 +31,19 @@ export function postsOfBars(posts: PostWords, times: Float64Array, bar: number):
     tokens: own.tokens.slice(),
     words: own.words.slice(0, newest + 1),
   };
+}
+
+/** Only the posts at these places, which ascend. */
+export function somePosts(posts: PostWords, places: Int32Array): PostWords {
+  const tokens = new Int32Array(posts.tokens.length);
+  let used = 0;
+  const ends = places.map((place) => {
+    const own = posts.tokens.subarray(posts.ends[place - 1] ?? 0, posts.ends[place]);
+    tokens.set(own, used);
+    used += own.length;
+    return used;
+  });
+  return { ...posts, times: pick(posts.times, places), ends, tokens: tokens.subarray(0, used) };
 }
 
 /** The posts of the first `bars` bars. */

@@ -6,6 +6,14 @@ import { barsFrom } from './bars.ts';
 import { PRICE_FIELDS } from './files/names.ts';
 import { postsCsv } from './simulated-posts.ts';
 
+/** The signal, from two metrics. */
+const RULES = {
+  sign: (whales: number): number => whales,
+  sum: (whales: number, miners: number): number => whales + miners,
+  product: (whales: number, miners: number): number => whales * miners,
+};
+export type PlantedRule = keyof typeof RULES;
+
 export interface MarketOptions {
   /** Default 1. */
   readonly seed?: number;
@@ -15,12 +23,18 @@ export interface MarketOptions {
   readonly accuracy?: number;
   /** What carries that signal: the metric (the default), or the tone of the day's posts. */
   readonly carrier?: 'metric' | 'posts';
+  /** With `sum` or `product`, the signal is that of `whale_flow` and a further metric, `miner_flow`. Default `sign`. */
+  readonly rule?: PlantedRule;
 }
 
 export interface Market {
   readonly bars: Bars;
   /** Daily series, each dated by the day that it describes and published six hours after that day ends. */
-  readonly metrics: Readonly<Record<'whale_flow' | 'active_addresses' | 'hash_rate' | 'mvrv' | 'mood', Float64Array>>;
+  readonly metrics: Readonly<
+    Record<'whale_flow' | 'active_addresses' | 'hash_rate' | 'mvrv' | 'mood', Float64Array> & {
+      miner_flow?: Float64Array;
+    }
+  >;
   /** Each day's posts lean the way of its `tone`. Their wording follows from the seed. */
   readonly posts?: { readonly tone: Float64Array; readonly seed: number };
 }
@@ -41,17 +55,25 @@ export function simulateMarket({
   days = 3000,
   accuracy = 0.5,
   carrier = 'metric',
+  rule = 'sign',
 }: MarketOptions = {}): Market {
   if (!(accuracy >= 0.5 && accuracy <= 1)) throw new InputError(`accuracy is ${accuracy}. Set it between 0.5 and 1.`);
   if (!Number.isInteger(days) || days < 1) throw new InputError(`days is ${days}. Set it to a whole number above 0.`);
-  const [signal, noise] = ['signal', 'noise'].map((name) => autoregression(new Random(seed, name), days, 0.5));
+  const [whales, noise, miners] = ['signal', 'noise', 'miners'].map((name) =>
+    autoregression(new Random(seed, name), days, 0.5),
+  );
+  const signal = whales.map((flow, day) => RULES[rule](flow, miners[day]));
   const bars = simulateBars(new Random(seed, 'prices'), signal, accuracy);
   // A post is known at once, and so has the signal a day later than a metric that takes a day to be published.
   const [whaleFlow, tone] =
-    carrier === 'posts' ? [noise, noise.map((first, day) => signal[day - 1] ?? first)] : [signal, noise];
+    carrier === 'posts' ? [noise, noise.map((first, day) => signal[day - 1] ?? first)] : [whales, noise];
   return {
     bars,
-    metrics: { whale_flow: whaleFlow, ...bystanders(new Random(seed, 'metrics'), bars) },
+    metrics: {
+      whale_flow: whaleFlow,
+      ...bystanders(new Random(seed, 'metrics'), bars),
+      ...(rule !== 'sign' && { miner_flow: miners }),
+    },
     posts: { tone, seed },
   };
 }

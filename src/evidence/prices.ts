@@ -1,5 +1,5 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import { mean, neweyWestError } from '../stats/moments.ts';
+import { mean, neweyWestError, rootMeanSquare } from '../stats/moments.ts';
 import { lagsFor } from './clark-west.ts';
 import type { Scorecard } from './scorecard.ts';
 
@@ -22,7 +22,7 @@ export function priceScores({ rows, close, outcomes, horizon }: Scorecard, predi
   const model = close.map((price, i) => price * (outcomes[i] - predictions[rows[i]]));
   const martingale = close.map((price, i) => price * outcomes[i]);
   const summary = (errors: Float64Array): PriceErrors => ({
-    rmse: Math.sqrt(mean(errors.map((error) => error ** 2))),
+    rmse: rootMeanSquare(errors),
     mae: mean(errors.map(Math.abs)),
     mape: mean(errors.map((error, i) => Math.abs(error) / (close[i] + martingale[i]))),
   });

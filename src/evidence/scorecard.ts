@@ -1,3 +1,4 @@
+import { callsUp } from '../backtest/positions.ts';
 import { minBy, pick, range } from '../core/arrays.ts';
 import type { Kind, Labels, Predictions } from '../core/types.ts';
 import { lossesOf } from '../stats/loss.ts';
@@ -6,6 +7,9 @@ import { mean } from '../stats/moments.ts';
 /** What every forecast for some dates is scored against: the known outcomes, and the best baseline on them. */
 export interface Scorecard {
   readonly kind: Kind;
+  /** The forecasts are bare calls, with no confidence to score, so the loss is 1 for a wrong one. */
+  readonly bare?: boolean;
+  /** How many calls overlap: the horizon, where every bar has a call. */
   readonly horizon: number;
   /** Which predictions have a known outcome. The other arrays follow this one. */
   readonly rows: Int32Array;
@@ -18,20 +22,21 @@ export interface Scorecard {
 
 /** `labels`, `close` and each baseline's predictions are for the same rows. */
 export function scorecardOf(
-  labels: Omit<Labels, 'knownAt'>,
+  labels: Omit<Labels, 'knownAt'> & Pick<Scorecard, 'bare'>,
   close: Float64Array,
   baselines: ReadonlyMap<string, Predictions>,
 ): Scorecard {
-  const { kind, horizon } = labels;
+  const { kind, horizon, bare } = labels;
   const rows = range(0, labels.values.length).filter((row) => !Number.isNaN(labels.values[row]));
   const outcomes = pick(labels.values, rows);
   const scored = [...baselines].map(([name, predictions]) => {
     const values = pick(predictions.values, rows);
-    return { name, values, losses: lossesOf(kind, outcomes, values) };
+    return { name, values, losses: lossesOn({ kind, bare, outcomes }, values) };
   });
   const [{ times }] = baselines.values();
   return {
     kind,
+    bare,
     horizon,
     rows,
     times: pick(times, rows),
@@ -41,9 +46,20 @@ export function scorecardOf(
   };
 }
 
+/** The loss of each value, for values that follow the card's outcomes. */
+export function lossesOn(
+  { kind, bare, outcomes }: Pick<Scorecard, 'kind' | 'bare' | 'outcomes'>,
+  values: Float64Array,
+): Float64Array {
+  return bare
+    ? outcomes.map((outcome, i) => Number(callsUp(kind, values[i]) !== outcome > 0))
+    : lossesOf(kind, outcomes, values);
+}
+
 /** On each date, the baseline's loss less the forecast's, as a share of the baseline's mean. Their mean is the skill. */
-export function gainsOver({ kind, rows, outcomes, baseline }: Scorecard, values: Float64Array): Float64Array {
-  const gains = lossesOf(kind, outcomes, pick(values, rows));
+export function gainsOver(card: Scorecard, values: Float64Array): Float64Array {
+  const { rows, baseline } = card;
+  const gains = lossesOn(card, pick(values, rows));
   const unit = mean(baseline.losses) || 1;
   for (let i = 0; i < gains.length; i++) gains[i] = (baseline.losses[i] - gains[i]) / unit;
   return gains;

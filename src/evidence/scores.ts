@@ -1,10 +1,10 @@
 import { callsUp } from '../backtest/positions.ts';
 import { pick } from '../core/arrays.ts';
 import { formatTime } from '../core/time.ts';
-import { LOSSES, lossesOf } from '../stats/loss.ts';
+import { LOSSES } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
 import type { PriceScores } from './prices.ts';
-import type { Scorecard } from './scorecard.ts';
+import { lossesOn, type Scorecard } from './scorecard.ts';
 
 /** Counts of calls by what was called and what happened. */
 export interface Confusion {
@@ -42,19 +42,18 @@ export interface Scores extends Performance {
 }
 
 export function performanceOf(card: Scorecard, predictions: Float64Array): Performance {
-  const { kind, times, outcomes, baseline } = card;
+  const { kind, times, baseline } = card;
   const values = pick(predictions, card.rows);
   const confusion = confusionOf(card, values);
   const n = values.length;
-  const rises = confusion.trueUp + confusion.falseDown;
-  const loss = mean(lossesOf(kind, outcomes, values));
+  const loss = mean(lossesOn(card, values));
   const baselineLoss = mean(baseline.losses);
   return {
     from: formatTime(times[0]),
     to: formatTime(times[n - 1]),
     n,
     accuracy: accuracyOf(confusion),
-    baseRate: Math.max(rises, n - rises) / n,
+    baseRate: baseRateOf(confusion),
     loss,
     baseline: baseline.name,
     // One that never leans either way is right half the time, not as often as its tie-break happens to be.
@@ -67,7 +66,12 @@ export function performanceOf(card: Scorecard, predictions: Float64Array): Perfo
   };
 }
 
-function confusionOf({ kind, outcomes }: Scorecard, values: Float64Array): Confusion {
+/** 1 for each scored call of the direction that was right, and 0 for each that was wrong. */
+export function hitsOf(card: Scorecard, predictions: Float64Array): Float64Array {
+  return lossesOn({ ...card, bare: true }, pick(predictions, card.rows)).map((miss) => 1 - miss);
+}
+
+export function confusionOf({ kind, outcomes }: Pick<Scorecard, 'kind' | 'outcomes'>, values: Float64Array): Confusion {
   const confusion = { trueUp: 0, falseUp: 0, trueDown: 0, falseDown: 0 };
   for (let i = 0; i < values.length; i++) {
     const rose = outcomes[i] > 0;
@@ -76,6 +80,10 @@ function confusionOf({ kind, outcomes }: Scorecard, values: Float64Array): Confu
   return confusion;
 }
 
-function accuracyOf({ trueUp, falseUp, trueDown, falseDown }: Confusion): number {
+export function accuracyOf({ trueUp, falseUp, trueDown, falseDown }: Confusion): number {
   return (trueUp + trueDown) / (trueUp + falseUp + trueDown + falseDown);
+}
+
+export function baseRateOf({ trueUp, falseUp, trueDown, falseDown }: Confusion): number {
+  return Math.max(trueUp + falseDown, trueDown + falseUp) / (trueUp + falseUp + trueDown + falseDown);
 }

@@ -1,9 +1,12 @@
 // The verdict in plain words.
+
 import { STARTING_EQUITY } from '../backtest/account.ts';
 import type { Metrics } from '../backtest/metrics.ts';
 import { count, fixed, percent, pValue, signedPercent } from '../core/format.ts';
+import { DAY, HOUR, MINUTE } from '../core/time.ts';
+import { UNNAMED } from '../data/coin.ts';
 import type { Scores } from './scores.ts';
-import { type Basis, callsNeeded, LEVELS, type Verdict } from './verdict.ts';
+import { callsNeeded, LEVELS, type Occasion, type Suspicion, type Verdict } from './verdict.ts';
 
 export interface Summary {
   /** The verdict in one sentence. */
@@ -16,15 +19,22 @@ export interface Summary {
 
 export interface Case {
   readonly verdict: Verdict;
-  readonly basis: Basis;
+  readonly basis: Occasion;
+  readonly suspicions: readonly Suspicion[];
   readonly scores: Scores;
   readonly horizon: number;
   /** What is forecast: "BTC's direction 1 day ahead". */
   readonly subject: string;
-  /** What the p-value is corrected for: trials on validation, looks on the holdout. */
+  /** What the p-value is corrected for: trials, or looks at a holdout. */
   readonly tries: number;
   readonly model: Metrics;
   readonly buyAndHold: Metrics;
+}
+
+/** "BTC's direction 7 days ahead". */
+export function subjectOf(coin: string, target: string, ahead: number): string {
+  const [length, unit] = ahead % DAY === 0 ? [DAY, 'day'] : ahead % HOUR === 0 ? [HOUR, 'hour'] : [MINUTE, 'minute'];
+  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${target} ${count(ahead / length, unit)} ahead`;
 }
 
 export function summaryOf(judged: Case): Summary {
@@ -56,28 +66,34 @@ function performance(scores: Scores): string {
   );
 }
 
-function headline({ verdict, basis, subject }: Case): string {
-  const who = basis === 'holdout' ? 'on the holdout, the winning model' : 'in validation, the best model';
+const WHO: Record<Occasion, string> = {
+  validation: 'in validation, the best model',
+  holdout: 'on the holdout, the winning model',
+  audit: 'if its calls were made as dated, this file',
+};
+
+function headline({ verdict, basis, subject, suspicions }: Case): string {
+  const who = basis === 'audit' && verdict !== 'edge' ? 'this file' : WHO[basis];
+  const { cause = `${who} forecasts ${subject} too well to be true` } =
+    suspicions.find(({ onlyEdge }) => !onlyEdge) ?? suspicions[0] ?? {};
   return {
     edge: `Edge: ${who} forecasts ${subject} better than luck explains.`,
     'no-edge': `No edge: ${who} forecasts ${subject} no better than luck explains.`,
-    'too-little-data': `Too little data: the ${basis} dates cannot tell whether ${subject} can be forecast.`,
-    suspect: `Suspect: ${who} forecasts ${subject} too well to be true.`,
+    'too-little-data': `Too little data: the ${basis === 'audit' ? "file's" : basis} dates cannot tell whether ${subject} can be forecast.`,
+    suspect: `Suspect: ${cause}.`,
   }[verdict];
 }
 
 function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
   const corrected =
-    basis === 'validation'
-      ? ` after correcting for ${count(tries, 'trial')}`
-      : tries > 1
-        ? ` after correcting for ${tries} looks`
-        : '';
+    basis === 'validation' || tries > 1
+      ? ` after correcting for ${count(tries, basis === 'holdout' ? 'look' : 'trial')}`
+      : '';
   const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
   const figures =
-    `${performance(scores)} Its loss was ${loss} that baseline's (p ${scores.pValue < 0.001 ? '' : '= '}` +
-    `${pValue(scores.pValue)}${corrected}; an edge needs p < ${LEVELS[basis]}` +
-    `${basis === 'holdout' ? ' and a lower loss' : ''}).`;
+    `${performance(scores)} Its loss was ${loss} that baseline's (p ` +
+    `${pValue(scores.pValue, '= ')}${corrected}; an edge needs p < ${LEVELS[basis]}` +
+    `${basis === 'validation' ? '' : ' and a lower loss'}).`;
   if (verdict === 'no-edge') {
     const points = count(Math.max(1, Math.round(100 * scores.detectableEdge)), 'point');
     return `${figures} This much data would usually show a lead of ${points} in calling the direction; a smaller one may go unseen.`;

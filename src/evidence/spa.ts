@@ -1,4 +1,6 @@
 import { DAY } from '../core/time.ts';
+import { StationaryBootstrap } from '../stats/bootstrap.ts';
+import { dot, mean } from '../stats/moments.ts';
 import type { Random } from '../stats/random.ts';
 
 /** Gains this small, as shares of the baseline's loss, are rounding between equal forecasts. */
@@ -11,56 +13,29 @@ export function meanBlock(n: number, horizon: number, bar: number): number {
 
 /**
  * Hansen's (2005) test for superior predictive ability: studentised, with the consistent recentring, on the
- * stationary bootstrap of Politis and Romano (1994). Forecasts are added one at a time, and none is kept.
+ * stationary bootstrap. Forecasts are added one at a time, and none is kept.
  */
 export class SuperiorAbility {
-  readonly #n: number;
-  /** Each block's start and end, as offsets into the series laid twice end to end. */
-  readonly #blocks: Int32Array;
-  /** Where each resample's blocks end. */
-  readonly #ends: Int32Array;
+  readonly #bootstrap: StationaryBootstrap;
   /** In each resample, the best statistic that luck gave any forecast. */
   readonly #luck: Float64Array;
 
   constructor(n: number, block: number, random: Random, resamples = 4999) {
-    this.#n = n;
-    this.#ends = new Int32Array(resamples);
+    this.#bootstrap = new StationaryBootstrap(n, block, random, resamples);
     this.#luck = new Float64Array(resamples);
-    const blocks: number[] = [];
-    for (let resample = 0; resample < resamples; resample++) {
-      for (let left = n; left > 0; ) {
-        const length = Math.min(left, 1 + Math.floor(Math.log(random.uniform()) / Math.log(1 - 1 / block)));
-        const start = random.below(n);
-        blocks.push(start, start + length);
-        left -= length;
-      }
-      this.#ends[resample] = blocks.length;
-    }
-    this.#blocks = new Int32Array(blocks);
   }
 
   /** Counts one forecast as a try, from its gains over the baseline. Returns its t statistic. */
   add(gains: Float64Array): number {
-    const n = this.#n;
-    // With running totals, a block's sum is one subtraction.
-    const totals = new Float64Array(2 * n + 1);
-    for (let i = 0; i < 2 * n; i++) totals[i + 1] = totals[i] + gains[i < n ? i : i - n];
-    const mean = totals[n] / n;
+    const [n, gain] = [gains.length, mean(gains)];
     // A NaN would compare as less than any statistic, and so make every one significant.
-    if (!Number.isFinite(mean)) throw new Error('A forecast has a loss that is not a finite number.');
+    if (!Number.isFinite(gain)) throw new Error('A forecast has a loss that is not a finite number.');
 
-    const [blocks, resamples] = [this.#blocks, this.#ends.length];
-    const departures = new Float64Array(resamples);
-    let squares = 0;
-    for (let resample = 0, next = 0; resample < resamples; resample++) {
-      let total = 0;
-      for (const end = this.#ends[resample]; next < end; next = (next + 2) | 0)
-        total += totals[blocks[next | 1]] - totals[blocks[next]];
-      departures[resample] = total / n - mean;
-      squares += departures[resample] ** 2;
-    }
-    const error = Math.max(Math.sqrt(squares / resamples), NEGLIGIBLE);
-    const statistic = Math.abs(mean) > NEGLIGIBLE ? mean / error : 0;
+    const departures = this.#bootstrap.means(gains);
+    const resamples = departures.length;
+    for (let resample = 0; resample < resamples; resample++) departures[resample] -= gain;
+    const error = Math.max(Math.sqrt(dot(departures, departures) / resamples), NEGLIGIBLE);
+    const statistic = Math.abs(gain) > NEGLIGIBLE ? gain / error : 0;
     // A plainly worse forecast keeps its mean, so that adding bad ones does not hide a good one.
     const centre = statistic < -Math.sqrt(2 * Math.log(Math.log(Math.max(n, 3)))) ? statistic : 0;
     for (let resample = 0; resample < resamples; resample++) {

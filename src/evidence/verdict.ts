@@ -1,4 +1,5 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
+import type { Finding } from '../core/types.ts';
 import { clarkWest } from './clark-west.ts';
 import { priceScores } from './prices.ts';
 import type { Scorecard } from './scorecard.ts';
@@ -8,8 +9,19 @@ import type { SuperiorAbility } from './spa.ts';
 export type Verdict = 'edge' | 'no-edge' | 'too-little-data' | 'suspect';
 export type Basis = 'validation' | 'holdout';
 
+/** Which dates are judged: a study's, or those of a file from elsewhere. */
+export type Occasion = Basis | 'audit';
+
+/** A reason to distrust a result. */
+export interface Suspicion extends Finding {
+  /** As a clause: "the model cheat.js reads the future". */
+  readonly cause: string;
+  /** It shows no leak, so it only stands in the way of an edge. */
+  readonly onlyEdge?: boolean;
+}
+
 /** The p-value that an edge must stay under. Clark-West rejects a little too often, so its bar is higher. */
-export const LEVELS: Record<Basis, number> = { validation: 0.05, holdout: 0.025 };
+export const LEVELS: Record<Occasion, number> = { validation: 0.05, holdout: 0.025, audit: 0.025 };
 
 /** The fewest calls, and the fewest that do not overlap, on which the tests can be trusted. */
 const FEWEST_CALLS = 100;
@@ -17,9 +29,9 @@ const FEWEST_SEPARATE_CALLS = 30;
 const POWER = 0.8;
 /**
  * A model has to learn a rule before a test can see it. This is how much of a planted rule's lead reaches each test,
- * as measured by bench/power.js.
+ * as measured by `calibrate`. An audited file has done its learning.
  */
-const EFFICIENCY: Record<Basis, number> = { validation: 0.55, holdout: 0.62 };
+const EFFICIENCY: Record<Occasion, number> = { validation: 0.55, holdout: 0.62, audit: 1 };
 /** How far past the base rate, toward always right, no honest forecast of a liquid market gets: 70% from 50%. */
 const TOO_GOOD = 0.4;
 
@@ -30,7 +42,7 @@ export function callsNeeded(horizon: number): number {
 /** The standard error of a coin's hit rate, with calls that overlap counted as one. */
 export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.sqrt(n / horizon);
 
-function withTest(basis: Basis, card: Scorecard, winner: Float64Array, pValue: number, critical: number): Scores {
+function withTest(basis: Occasion, card: Scorecard, winner: Float64Array, pValue: number, critical: number): Scores {
   const margin = (critical + normalQuantile(POWER, 0, 1)) * hitRateError(card.rows.length, card.horizon);
   return {
     ...performanceOf(card, winner),
@@ -57,20 +69,37 @@ export function validationScores(
   return withTest('validation', card, winner, families * test.pValue(statistic), critical);
 }
 
-/** `looks` counts this opening and all that came before it (Bonferroni). */
-export function holdoutScores(card: Scorecard, winner: Float64Array, looks: number): Scores {
-  const critical = normalQuantile(1 - LEVELS.holdout / looks, 0, 1);
-  return withTest('holdout', card, winner, looks * clarkWest(card, winner), critical);
+/** For one forecast that was fixed beforehand. `looks` counts it and all that were tried before it (Bonferroni). */
+export function holdoutScores(
+  card: Scorecard,
+  winner: Float64Array,
+  looks: number,
+  occasion: Occasion = 'holdout',
+): Scores {
+  const critical = normalQuantile(1 - LEVELS[occasion] / looks, 0, 1);
+  return withTest(occasion, card, winner, looks * clarkWest(card, winner), critical);
 }
 
-export function isTooGood({ accuracy, baseRate, n }: Performance, horizon: number): boolean {
-  return accuracy - 2 * hitRateError(n, horizon) > baseRate + TOO_GOOD * (1 - baseRate);
+/** `margin` is how many standard errors luck is allowed. */
+export function isTooGood(
+  { accuracy, baseRate, n }: Pick<Performance, 'accuracy' | 'baseRate' | 'n'>,
+  horizon: number,
+  margin = 2,
+): boolean {
+  return accuracy - margin * hitRateError(n, horizon) > baseRate + TOO_GOOD * (1 - baseRate);
 }
 
 /** `thinInput` says that a file covers too few of the dates for its silence to mean anything. */
-export function verdictOf(basis: Basis, scores: Scores, horizon: number, thinInput: boolean): Verdict {
-  if (isTooGood(scores, horizon)) return 'suspect';
+export function verdictOf(
+  occasion: Occasion,
+  scores: Scores,
+  horizon: number,
+  thinInput: boolean,
+  suspicions: readonly Suspicion[] = [],
+): Verdict {
+  if (isTooGood(scores, horizon) || suspicions.some(({ onlyEdge }) => !onlyEdge)) return 'suspect';
   if (scores.n < callsNeeded(horizon)) return 'too-little-data';
-  if (scores.pValue < LEVELS[basis] && (basis === 'validation' || scores.skill > 0)) return 'edge';
+  if (scores.pValue < LEVELS[occasion] && (occasion === 'validation' || scores.skill > 0))
+    return suspicions.length > 0 ? 'suspect' : 'edge';
   return thinInput ? 'too-little-data' : 'no-edge';
 }

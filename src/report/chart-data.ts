@@ -6,7 +6,7 @@ export interface Curve {
   readonly colour: string;
   /** Drawn heavier and on top. */
   readonly main: boolean;
-  /** Pairs of a time and a value. */
+  /** Pairs of a time, or another place along the axis, and a value. */
   readonly points: readonly (readonly [number, number])[];
 }
 
@@ -26,7 +26,35 @@ export interface Estimate {
   readonly baselineAccuracy: number;
 }
 
+/** A value, inside its interval. */
+export interface Range {
+  readonly name: string;
+  readonly value: number;
+  readonly low: number;
+  readonly high: number;
+}
+
+/** A value to compare with. */
+interface Mark {
+  readonly name: string;
+  readonly value: number;
+}
+
 export type Chart =
+  | { readonly type: 'ranges'; readonly rows: readonly Range[]; readonly format: string; readonly mark: Mark }
+  | { readonly type: 'slices'; readonly bars: readonly { from: number; to: number; value: number }[] }
+  | {
+      readonly type: 'reliability';
+      readonly groups: readonly { forecast: number; observed: number; low: number; high: number; calls: number }[];
+      readonly axis: string;
+    }
+  | {
+      readonly type: 'autopsy';
+      /** For each model, an accuracy for each seed. */
+      readonly arms: readonly { name: string; baseRate: number; accuracies: readonly (readonly number[])[] }[];
+      readonly models: readonly { name: string; colour: string }[];
+    }
+  | { readonly type: 'power'; readonly curves: readonly Curve[] }
   | { readonly type: 'equity'; readonly curves: readonly Curve[]; readonly start: number }
   | { readonly type: 'drawdown'; readonly curves: readonly Curve[] }
   | { readonly type: 'accuracy'; readonly estimates: readonly Estimate[] }
@@ -35,6 +63,5 @@ export type Chart =
       readonly points: readonly TrialPoint[];
       readonly axis: string;
       readonly format: string;
-      /** The value to beat. */
-      readonly mark: { readonly name: string; readonly value: number };
+      readonly mark: Mark;
     };

@@ -1,14 +1,48 @@
 // Runs in the browser, inlined in the page. It may import types only.
 import type * as PlotLibrary from '@observablehq/plot';
-import type { Chart, Curve, Estimate, TrialPoint } from './chart-data.ts';
+import type { Chart, Curve, Estimate, Range, TrialPoint } from './chart-data.ts';
 
 declare const Plot: typeof PlotLibrary;
+declare const d3: { format(specifier: string): (value: number) => string };
 
 type Options = PlotLibrary.PlotOptions;
 type Of<Type> = Extract<Chart, { type: Type }>;
 
 const GRID = { stroke: 'var(--rule)', strokeOpacity: 1 };
 const TIP = { fill: 'var(--paper)', stroke: 'var(--faint)', textPadding: 6 };
+
+const CENTRED = { labelAnchor: 'center', labelArrow: 'none' } as const;
+const BAND = { stroke: 'var(--model)', strokeOpacity: 0.3, strokeWidth: 8 };
+const DASHED = { stroke: 'var(--ink)', strokeDasharray: '3 3' };
+
+const percent = (value: number): string => `${(100 * value).toFixed(1)}%`;
+
+function marked(mark: Of<'trials'>['mark']): PlotLibrary.Markish {
+  return [
+    Plot.ruleX([mark.value], DASHED),
+    Plot.text([mark], { x: 'value', text: 'name', frameAnchor: 'top', dy: -16, fill: 'var(--ink)' }),
+  ];
+}
+
+/** A row for each name, with room for the longest. Rows go by their place, since names may repeat. */
+function namedRows(names: readonly string[], width: number, rowHeight: number): Options {
+  const marginLeft = Math.min(0.45 * width, 16 + 6.6 * Math.max(...names.map(({ length }) => length)));
+  const fits = Math.floor((marginLeft - 16) / 6.6 + 0.01);
+  const short = (name: string): string =>
+    name.length > fits ? `${name.slice(0, fits >> 1)}…${name.slice(1 - Math.ceil(fits / 2))}` : name;
+  return {
+    height: 62 + rowHeight * names.length,
+    marginLeft,
+    marginTop: 26,
+    y: {
+      label: null,
+      domain: [names.length - 0.5, -0.5],
+      ticks: [...names.keys()],
+      tickFormat: (i: number) => short(names[i]),
+      tickSize: 0,
+    },
+  };
+}
 
 function timeSeries(curves: readonly Curve[], width: number, format: (value: number) => string): Options {
   const rows = (curve: Curve) =>
@@ -70,7 +104,7 @@ function logTicks(values: readonly number[]): number[] {
 }
 
 function drawdown({ curves }: Of<'drawdown'>, width: number): Options {
-  const { x, marks = [] } = timeSeries(curves, width, (value) => `${(100 * value).toFixed(1)}%`);
+  const { x, marks = [] } = timeSeries(curves, width, percent);
   const [{ points, colour }] = curves;
   return {
     height: 170,
@@ -86,7 +120,6 @@ function drawdown({ curves }: Of<'drawdown'>, width: number): Options {
 
 function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
   const rows = [...estimates];
-  const label = (value: number): string => `${(100 * value).toFixed(1)}%`;
   return {
     height: 46 + 58 * rows.length,
     marginLeft: 78,
@@ -94,20 +127,13 @@ function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
     y: { label: null, domain: rows.map(({ name }) => name), tickSize: 0 },
     marks: [
       Plot.gridX({ ...GRID, ticks: width / 130 }),
-      Plot.ruleY(rows, {
-        y: 'name',
-        x1: 'low',
-        x2: 'high',
-        stroke: 'var(--model)',
-        strokeOpacity: 0.3,
-        strokeWidth: 8,
-      }),
+      Plot.ruleY(rows, { y: 'name', x1: 'low', x2: 'high', ...BAND }),
       Plot.dot(rows, { y: 'name', x: 'baseRate', symbol: 'diamond', fill: 'var(--ink)', r: 3.5 }),
       Plot.dot(rows, { y: 'name', x: 'accuracy', fill: 'var(--model)', r: 5.5 }),
       Plot.text(rows, {
         y: 'name',
         x: 'accuracy',
-        text: (row: Estimate) => label(row.accuracy),
+        text: (row: Estimate) => percent(row.accuracy),
         dy: -17,
         fill: 'var(--model)',
         fontWeight: 600,
@@ -127,22 +153,12 @@ function trials({ points, axis, format, mark }: Of<'trials'>, width: number): Op
   const winner = rows.filter((point: TrialPoint) => point.winner);
   const at = { x: 'value', y: 'y' };
   return {
-    height: 76 + 62 * models.length,
-    marginLeft: 78,
-    marginTop: 26,
+    ...namedRows(models, width, 62),
     marginBottom: 46,
-    x: { label: axis, labelAnchor: 'center', labelArrow: 'none', tickFormat: format, ticks: width / 110, inset: 36 },
-    y: {
-      label: null,
-      domain: [models.length - 0.5, -0.5],
-      ticks: [...models.keys()],
-      tickFormat: (i: number) => models[i],
-      tickSize: 0,
-    },
+    x: { label: axis, ...CENTRED, tickFormat: format, ticks: width / 110, inset: 36 },
     marks: [
       Plot.gridX({ ...GRID, ticks: width / 110 }),
-      Plot.ruleX([mark.value], { stroke: 'var(--ink)', strokeDasharray: '3 3' }),
-      Plot.text([mark], { x: 'value', text: 'name', frameAnchor: 'top', dy: -16, fill: 'var(--ink)' }),
+      marked(mark),
       Plot.dot(rows, { ...at, r: 3.2, fill: 'var(--hold)', fillOpacity: 0.65 }),
       Plot.dot(winner, { ...at, r: 5.5, fill: 'var(--model)', stroke: 'var(--paper)' }),
       Plot.text(winner, {
@@ -158,7 +174,125 @@ function trials({ points, axis, format, mark }: Of<'trials'>, width: number): Op
   };
 }
 
-const CHARTS = { equity, drawdown, accuracy, trials };
+function ranges({ rows, format, mark }: Of<'ranges'>, width: number): Options {
+  const placed = rows.map((row, y) => ({ ...row, y }));
+  const text = d3.format(format);
+  const label = ({ name, value, low, high }: Range): string =>
+    `${name}\n${text(value)}, from ${text(low)} to ${text(high)}`;
+  return {
+    ...namedRows(
+      rows.map(({ name }) => name),
+      width,
+      26,
+    ),
+    x: { label: null, tickFormat: format, ticks: width / 150, inset: 24 },
+    marks: [
+      Plot.gridX({ ...GRID, ticks: width / 150 }),
+      marked(mark),
+      Plot.ruleY(placed, { y: 'y', x1: 'low', x2: 'high', ...BAND }),
+      Plot.dot(placed, { y: 'y', x: 'value', fill: 'var(--model)', r: 4.5 }),
+      Plot.tip(placed, Plot.pointerY({ y: 'y', x: 'value', title: label, ...TIP })),
+    ],
+  };
+}
+
+function slices({ bars }: Of<'slices'>, width: number): Options {
+  const rows = bars.map(({ from, to, value }) => ({ from: new Date(from), to: new Date(to), value }));
+  const title = ({ from, to, value }: (typeof rows)[number]): string =>
+    `${Plot.formatIsoDate(from)} to ${Plot.formatIsoDate(to)}: ${percent(value)}`;
+  return {
+    height: 170,
+    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
+    y: { label: null, tickFormat: '+.0~%', ticks: 4, nice: true },
+    marks: [
+      Plot.gridY({ ...GRID, ticks: 4 }),
+      Plot.rectY(rows, {
+        x1: 'from',
+        x2: 'to',
+        y: 'value',
+        fill: ({ value }) => (value > 0 ? 'var(--model)' : 'var(--both)'),
+        insetRight: 1,
+        title,
+        tip: TIP,
+      }),
+      Plot.ruleY([0], { stroke: 'var(--faint)' }),
+    ],
+  };
+}
+
+function reliability({ groups, axis }: Of<'reliability'>, width: number): Options {
+  const rows = [...groups];
+  const ends = [rows[0].forecast, rows[rows.length - 1].forecast];
+  const title = ({ forecast, observed, calls }: (typeof rows)[number]): string =>
+    `${calls} forecasts of ${percent(forecast)}: ${percent(observed)}`;
+  return {
+    height: 300,
+    marginBottom: 46,
+    x: { label: axis, ...CENTRED, tickFormat: '.2~%', ticks: width / 130, inset: 24 },
+    y: { label: null, tickFormat: '.2~%', ticks: 5, nice: true },
+    marks: [
+      Plot.gridY({ ...GRID, ticks: 5 }),
+      Plot.line(
+        ends.map((end) => [end, end]),
+        DASHED,
+      ),
+      Plot.ruleX(rows, { x: 'forecast', y1: 'low', y2: 'high', ...BAND }),
+      Plot.dot(rows, { x: 'forecast', y: 'observed', fill: 'var(--model)', r: 4.5, title, tip: TIP }),
+    ],
+  };
+}
+
+function autopsy({ arms, models }: Of<'autopsy'>, width: number): Options {
+  const dots = arms.flatMap(({ accuracies }, row) =>
+    accuracies.flatMap((seeds, i) =>
+      seeds.map((x) => ({ x, y: row + 0.7 * ((i + 0.5) / models.length - 0.5), ...models[i] })),
+    ),
+  );
+  return {
+    ...namedRows(
+      arms.map(({ name }) => name),
+      width,
+      40,
+    ),
+    marginTop: 6,
+    x: { label: null, tickFormat: '.0%', ticks: width / 130, inset: 16, nice: true },
+    color: { type: 'identity' },
+    marks: [
+      Plot.gridX({ ...GRID, ticks: width / 130 }),
+      Plot.ruleY(
+        [...arms.keys()].map((row) => row + 0.5),
+        GRID,
+      ),
+      Plot.dot([...arms], { x: 'baseRate', y: (_, row) => row, symbol: 'diamond', fill: 'var(--ink)', r: 3 }),
+      Plot.dot(dots, {
+        x: 'x',
+        y: 'y',
+        fill: 'colour',
+        fillOpacity: 0.8,
+        r: 4,
+        title: ({ name, x }) => `${name}: ${percent(x)}`,
+        tip: TIP,
+      }),
+    ],
+  };
+}
+
+function power({ curves }: Of<'power'>, width: number): Options {
+  return {
+    height: 300,
+    marginBottom: 46,
+    x: { label: 'How often the planted rule is right', ...CENTRED, tickFormat: '.0%', ticks: width / 130, inset: 12 },
+    y: { label: null, tickFormat: '.0%', domain: [0, 1], ticks: 5 },
+    marks: [
+      Plot.gridY({ ...GRID, ticks: 5 }),
+      ...curves.map(({ points, colour, main }) =>
+        Plot.line([...points], { stroke: colour, strokeWidth: main ? 2.2 : 1.3, marker: 'circle' }),
+      ),
+    ],
+  };
+}
+
+const CHARTS = { equity, drawdown, accuracy, trials, ranges, slices, reliability, autopsy, power };
 
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');

@@ -3,6 +3,13 @@ import { type Content, Html, html } from './html.ts';
 
 const MAX_POINTS = 1200;
 
+export const SERIES_COLOURS = ['model', 'both', 'long', 'short', 'hold', 'ink'].map((name) => `var(--${name})`);
+
+/** A series' name, after a dash of its colour. */
+export function keyed({ name, colour }: { name: string; colour: string }): Html {
+  return html`<span class="key" style="--colour: ${colour}">${name}</span>`;
+}
+
 export function figure(chart: Chart, caption: Content): Html {
   // With every "<" escaped, no text in the data can close the script element.
   const json = new Html(JSON.stringify(chart).replaceAll('<', '\\u003c'));

@@ -1,29 +1,62 @@
+import type { AutopsyResult } from '../leaks/autopsy.ts';
 import type { Assessment } from '../study/assessment.ts';
+import type { Audit } from '../study/audit/audit.ts';
+import type { CalibrationResult } from '../study/calibration/calibration.ts';
 import { page } from './page.ts';
+import { auditHeader, auditMethodSection } from './sections/audit.ts';
+import { autopsySections } from './sections/autopsy.ts';
+import { calibrationSections } from './sections/calibration.ts';
+import { checksSection } from './sections/checks.ts';
 import { confusionSection } from './sections/confusion.ts';
+import { contributionsSection } from './sections/contributions.ts';
 import { dataSection } from './sections/data.ts';
+import { luckSection } from './sections/luck.ts';
 import { methodSection } from './sections/method.ts';
-import { scoresSection } from './sections/scores.ts';
+import { periodsOf } from './sections/periods.ts';
+import { reliabilitySection } from './sections/reliability.ts';
+import { auditScoresSection, scoresSection } from './sections/scores.ts';
 import { tradingSection } from './sections/trading.ts';
 import { trialsSection } from './sections/trials.ts';
-import { verdictSection } from './sections/verdict.ts';
+import { studyHeader } from './sections/verdict.ts';
 import { wordsSection } from './sections/words.ts';
 
-const SECTIONS = [
-  verdictSection,
-  scoresSection,
-  tradingSection,
-  trialsSection,
-  confusionSection,
-  wordsSection,
-  dataSection,
-  methodSection,
-];
-
 export function renderReport(assessment: Assessment): Promise<string> {
-  const { coin, target, study } = assessment.result;
-  return page(
-    `${coin} ${target}: nopeek study ${study}`,
-    SECTIONS.map((section) => section(assessment)),
-  );
+  const { result } = assessment;
+  const periods = periodsOf(assessment);
+  return page(`${result.coin} ${result.target}: nopeek study ${result.study}`, [
+    studyHeader(result),
+    scoresSection(assessment),
+    contributionsSection(result),
+    tradingSection(periods),
+    luckSection(result.luck, periods[periods.length - 1]),
+    trialsSection(assessment),
+    confusionSection(periods),
+    reliabilitySection(result.reliability, periods[0]),
+    wordsSection(assessment),
+    checksSection(result),
+    dataSection(result.inputs),
+    methodSection(assessment),
+  ]);
+}
+
+export function renderAudit({ result, period }: Audit): Promise<string> {
+  const named = { ...period, name: 'Audited' } as const;
+  return page(`${result.prediction.file}: nopeek audit`, [
+    auditHeader(result),
+    auditScoresSection(named),
+    tradingSection([named]),
+    luckSection(result.luck, named),
+    confusionSection([named]),
+    reliabilitySection(result.reliability, named),
+    dataSection(result.inputs),
+    auditMethodSection(result, period),
+  ]);
+}
+
+export function renderAutopsy(result: AutopsyResult): Promise<string> {
+  return page(`${result.coin}: nopeek autopsy`, autopsySections(result));
+}
+
+export function renderCalibration(result: CalibrationResult): Promise<string> {
+  return page('nopeek calibration', calibrationSections(result));
 }

@@ -14,6 +14,10 @@ export function dot(a: Float64Array, b: Float64Array): number {
   return total;
 }
 
+export function rootMeanSquare(values: Float64Array): number {
+  return Math.sqrt(dot(values, values) / values.length);
+}
+
 /** Each value less the mean. */
 export function centred(values: Float64Array): Float64Array {
   const centre = mean(values);
@@ -33,6 +37,12 @@ export function sampleDeviation(values: Float64Array): number {
 /** Zero for a deviation so small beside its mean that only rounding can have made it. */
 export function withoutRounding(deviation: number, centre: number): number {
   return deviation > 1e-11 * Math.abs(centre) ? deviation : 0;
+}
+
+/** The mean of this power of the z-scores, with divisor n: 3 gives the skewness, and 4 the plain (not excess) kurtosis. */
+export function standardMoment(values: Float64Array, power: number): number {
+  const deviations = centred(values);
+  return mean(deviations.map((each) => each ** power)) / (dot(deviations, deviations) / values.length) ** (power / 2);
 }
 
 /** Pearson's correlation; 0 if either side is constant. */

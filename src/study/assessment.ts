@@ -1,27 +1,29 @@
 import type { Metrics } from '../backtest/metrics.ts';
-import { type Backtest, backtestAll, type StrategyName } from '../backtest/strategies.ts';
+import type { StrategyName } from '../backtest/strategies.ts';
 import { mapValues } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
-import { count } from '../core/format.ts';
-import { DAY, formatDuration, HOUR, MINUTE } from '../core/time.ts';
+import { formatDuration } from '../core/time.ts';
 import type { Finding, Params } from '../core/types.ts';
-import { UNNAMED } from '../data/coin.ts';
-import { describeGaps } from '../data/gaps.ts';
+import { type Luck, luckOf } from '../evidence/luck/luck.ts';
+import { overfittingOf } from '../evidence/luck/overfitting.ts';
+import { type Period, periodOf } from '../evidence/period.ts';
+import { type Reliability, reliabilityOf } from '../evidence/reliability.ts';
 import type { Scores } from '../evidence/scores.ts';
-import { type Summary, summaryOf } from '../evidence/sentences.ts';
-import { type Basis, type Verdict, verdictOf } from '../evidence/verdict.ts';
+import { type Summary, subjectOf, summaryOf } from '../evidence/sentences.ts';
+import type { Basis, Verdict } from '../evidence/verdict.ts';
 import type { Device, Engine } from '../nn/engine.ts';
-import { type InputSummary, summariseInputs, thinInputs } from './coverage.ts';
+import { decide } from './conduct.ts';
+import { type InputSummary, inputFindings, summariseInputs } from './coverage.ts';
 import type { StudyEntry, TrialScores } from './entries.ts';
 import { LEADING_FEATURES } from './evaluate.ts';
-import { dateFindings, leakFindings, ledgerFindings, searchFindings } from './findings.ts';
+import { dateFindings, ledgerFindings, searchFindings } from './findings.ts';
 import type { StudyRecord } from './history.ts';
-import { recordedHoldout } from './holdout.ts';
 import type { Inputs } from './inputs.ts';
+import { type Answer, answersOf } from './probes/answers.ts';
+import type { ControlRun, Importance, LeakCheck, Probes } from './probes/results.ts';
 import type { Context } from './search/recording.ts';
 import type { Study } from './study.ts';
-import { horizonOf } from './trial.ts';
-import { type Judged, judgeValidation, type Tries, triesOf, winnerOf } from './validation.ts';
+import { type Judged, type Tries, triesOf, winnerOf } from './validation.ts';
 
 /** What `run` and `reveal` return, and print with `--json`. Shares and returns are fractions. */
 export interface StudyResult {
@@ -56,15 +58,18 @@ export interface StudyResult {
   readonly holdout: Scores | null;
   /** On the dates that decided. */
   readonly strategies: Readonly<Record<StrategyName, Metrics>>;
+  /** On the dates that decided. */
+  readonly luck: Luck;
+  readonly leakCheck: LeakCheck;
+  /** Whether each file and family of feeds helps. This and the next two are from the validation dates. */
+  readonly contributions: readonly Answer[];
+  readonly importance: readonly Importance[];
+  readonly reliability: readonly Reliability[];
+  /** Empty until they are asked for. */
+  readonly controls: readonly ControlRun[];
   readonly inputs: readonly InputSummary[];
   readonly engine: Engine;
   readonly device: Device;
-}
-
-export interface Period {
-  readonly scores: Scores;
-  readonly times: Float64Array;
-  readonly backtests: Readonly<Record<StrategyName, Backtest>>;
 }
 
 /** A result, with all that its report draws. */
@@ -75,27 +80,28 @@ export interface Assessment {
   readonly periods: { readonly validation: Period; readonly holdout?: Period };
 }
 
-/** Judges a finished study by the ledger as it stands. Once the holdout is opened, it decides. */
 export async function assess(context: Context, inputs: Inputs, controls: Controls): Promise<Assessment> {
-  const { study, stage, record, history } = context;
+  const { study, record, history } = context;
   const { settings, development } = study;
   const winner = winnerOf(record);
-  const horizon = horizonOf(settings, winner);
-  const periodOf = ({ stage: { panel, times, predictions }, values, scores }: Judged): Period => ({
-    scores,
-    times,
-    backtests: backtestAll(panel, predictions(horizon, values), settings),
-  });
-  const validation = await judgeValidation(context, controls);
-  const holdout = await recordedHoldout(context);
-  const periods = { validation: periodOf(validation), holdout: holdout && periodOf(holdout) };
-
-  const basis = holdout ? 'holdout' : 'validation';
-  const { scores, backtests } = periods.holdout ?? periods.validation;
-  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development, 'validation');
-  const verdict = verdictOf(basis, scores, horizon, thin.length > 0);
+  const { verdict, basis, horizon, validation, holdout, thin, suspicions } = await decide(context, inputs, controls);
+  const traded = ({ stage, values, scores }: Judged): Period =>
+    periodOf({
+      prices: stage.panel,
+      predictions: stage.predictions(horizon, values),
+      card: stage.card(horizon),
+      scores,
+      trading: settings,
+    });
+  const periods = { validation: traded(validation), holdout: holdout && traded(holdout) };
+  const deciding = periods.holdout ?? periods.validation;
+  const { scores, backtests } = deciding;
+  const { leakCheck, contributions, importance } = record.probes as Probes;
   const strategies = mapValues(backtests, ({ metrics }) => metrics);
   const tries = triesOf(record, history);
+  const choice = holdout
+    ? { tries: holdout.opening.looks }
+    : { tries: tries.trials, sharpes: record.scored.flatMap(({ sharpe }) => sharpe ?? []) };
   const summaries = summariseInputs(study, inputs);
   const result: StudyResult = {
     verdict,
@@ -106,12 +112,13 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       basis,
       scores,
       horizon,
-      subject: subjectOf(study, horizon),
-      tries: holdout?.opening.looks ?? tries.trials,
+      suspicions,
+      subject: subjectOf(development.coin, settings.target, horizon * development.bar),
+      tries: choice.tries,
     }),
     report: history.workspace.report(study.id),
     findings: [
-      ...leakFindings(study, holdout ?? validation, horizon),
+      ...suspicions.map(({ code, message }) => ({ code, message })),
       ...thin.map((message) => ({ code: 'thin-input', message })),
       ...(inputs.failures ?? []),
       ...ledgerFindings(record, history),
@@ -143,22 +150,15 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     validation: validation.scores,
     holdout: holdout?.scores ?? null,
     strategies,
+    luck: luckOf(deciding, { ...choice, overfitting: overfittingOf(validation.blocks) }),
+    leakCheck,
+    contributions: answersOf(contributions, validation.scores),
+    importance,
+    reliability: reliabilityOf(periods.validation.card, validation.values),
+    controls: record.controls,
     inputs: summaries,
     engine: record.entry.engine,
     device: settings.device,
   };
   return { result, study, record, periods };
-}
-
-function inputFindings({ name, role, gaps, findings }: InputSummary): Finding[] {
-  const message = `${describeGaps(gaps)}. A call whose outcome falls in a gap is not scored.`;
-  const all = role === 'prices' && gaps.missing > 0 ? [{ code: 'gaps', message }, ...findings] : findings;
-  return all.map((finding) => ({ ...finding, file: name, message: `${name}: ${finding.message}` }));
-}
-
-/** "BTC's direction 7 days ahead". */
-function subjectOf({ development: { coin, bar }, settings }: Study, horizon: number): string {
-  const ahead = horizon * bar;
-  const [length, unit] = ahead % DAY === 0 ? [DAY, 'day'] : ahead % HOUR === 0 ? [HOUR, 'hour'] : [MINUTE, 'minute'];
-  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${settings.target} ${count(ahead / length, unit)} ahead`;
 }

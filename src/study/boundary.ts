@@ -34,3 +34,11 @@ export function holdoutRow(settings: Settings, coin: string, bars: Bars, history
   const sealed = earlier.filter((rival) => rival.finished && looksAt(rival, history).length === 0);
   return Math.min(usual, ...sealed.map(rowOf).filter((row) => row >= LEAST_DEVELOPMENT * times.length));
 }
+
+/** Where each unopened holdout of this coin starts among the bars, whatever its target. */
+export function sealedRows(coin: string, bars: Bars, history: History): number[] {
+  return history
+    .ofCoin({ coin, fingerprint: fingerprintOf(bars) })
+    .filter((study) => looksAt(study, history).length === 0 && timeOf(study.entry.dates.last) >= bars.times[0])
+    .map(({ entry }) => indexFrom(bars.times, timeOf(entry.dates.holdout)));
+}

@@ -1,12 +1,15 @@
 // What each input contributes to a study, and where it falls short.
-import { indexFrom, pick, presentIn } from '../core/arrays.ts';
+
+import { indexFrom, presentIn } from '../core/arrays.ts';
 import { percent, some } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
-import type { Bars } from '../core/types.ts';
+import type { Bars, Finding } from '../core/types.ts';
 import { asOf, describeLag, seriesOf } from '../data/as-of.ts';
 import { barsOf } from '../data/bars.ts';
 import { coarseness } from '../data/candles.ts';
+import type { Dataset } from '../data/dataset.ts';
 import { priceColumns } from '../data/files/names.ts';
+import { describeGaps } from '../data/gaps.ts';
 import { chosenColumns } from '../data/panel.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
 import type { Scorecard } from '../evidence/scorecard.ts';
@@ -19,21 +22,23 @@ import type { Study } from './study.ts';
 const FAIR_SHARE = 0.5;
 
 export interface InputSummary extends DatasetSummary {
-  readonly role: 'prices' | 'with';
+  readonly role: 'prices' | 'with' | 'predictions';
   /** The columns in use. */
   readonly used: readonly string[];
   /** When a row counts as known, in words. */
   readonly lag: string;
 }
 
+export function summarisePrices(dataset: Dataset, within: { from: number; to: number }): InputSummary {
+  const used = Object.values(priceColumns([...dataset.columns.keys()]));
+  const summary = summarise({ ...dataset, traits: undefined }, { columns: used }, within);
+  const findings = [...summary.findings, ...barsOf(dataset).findings];
+  return { ...summary, role: 'prices', used, lag: "known at the bar's close", findings };
+}
+
 export function summariseInputs({ settings, dates, development }: Study, inputs: Inputs): InputSummary[] {
   const within = { from: timeOf(dates.first), to: timeOf(dates.last) };
-  const prices = inputs.prices.map((dataset): InputSummary => {
-    const used = Object.values(priceColumns([...dataset.columns.keys()]));
-    const summary = summarise({ ...dataset, traits: undefined }, { columns: used }, within);
-    const findings = [...summary.findings, ...barsOf(dataset).findings];
-    return { ...summary, role: 'prices', used, lag: "known at the bar's close", findings };
-  });
+  const prices = inputs.prices.map((dataset) => summarisePrices(dataset, within));
   const others = usesOf(settings, inputs).map(({ dataset, use }): InputSummary => {
     const used = chosenColumns(dataset, use);
     const scope = { columns: use.columns && used, until: { time: within.to, before: 'before the prices do' } };
@@ -47,18 +52,26 @@ export function summariseInputs({ settings, dates, development }: Study, inputs:
   return [...prices, ...others];
 }
 
+export function inputFindings({ name, role, gaps, findings }: InputSummary): Finding[] {
+  const message = `${describeGaps(gaps)}. A call whose outcome falls in a gap is not scored.`;
+  const all = role === 'prices' && gaps.missing > 0 ? [{ code: 'gaps', message }, ...findings] : findings;
+  return all.map((finding) => ({ ...finding, file: name, message: `${name}: ${finding.message}` }));
+}
+
+/** A model can call the flicker between two rounded prices, which nobody could trade. */
+export function roundedPrices({ prices }: Inputs, card: Scorecard, dates: string): string[] {
+  const coarse = coarseness(card.close);
+  const names = some(prices.map(({ name }) => name));
+  return coarse
+    ? [
+        `${names} is rounded too far to judge a forecast: on the ${dates} dates, ${coarse}. Use prices with more digits, or longer bars.`,
+      ]
+    : [];
+}
+
 /** A sentence for each input that tells too little of the scored dates for a fair test, with what would work. */
 export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, bars: Bars, basis: Basis): string[] {
   const decisions = card.times.map((time) => time + bars.bar);
-  // A model can call the flicker between two rounded prices, which nobody could trade.
-  const coarse = coarseness(
-    pick(
-      bars.close,
-      card.times.map((time) => indexFrom(bars.times, time)),
-    ),
-  );
-  const names = some(inputs.prices.map(({ name }) => name));
-  const rounded = `${names} is rounded too far to judge a forecast: on the ${basis} dates, ${coarse}. Use prices with more digits, or longer bars.`;
   const thin = usesOf(settings, inputs).flatMap(({ dataset, use }) => {
     const known = new Set<number>();
     for (const name of chosenColumns(dataset, use)) {
@@ -76,5 +89,5 @@ export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, 
       `${dataset.name} has values for only ${percent(known.size / decisions.length, 0)} of the ${basis} dates. ${advice}`,
     ];
   });
-  return coarse ? [rounded, ...thin] : thin;
+  return [...roundedPrices(inputs, card, basis), ...thin];
 }

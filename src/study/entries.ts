@@ -1,9 +1,11 @@
 // What the ledger holds. Times are ISO 8601 in UTC.
+
 import type { Finding } from '../core/types.ts';
 import type { Scores } from '../evidence/scores.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import type { Engine } from '../nn/engine.ts';
 import type { Failure } from './evaluate.ts';
+import type { ControlRun, Probes } from './probes/results.ts';
 import type { Settings } from './settings.ts';
 import type { Point } from './trial.ts';
 
@@ -102,4 +104,33 @@ export interface HoldoutEntry {
   readonly scores: Scores;
 }
 
-export type Entry = StudyEntry | TrialsEntry | FinishedEntry | OpeningEntry | HoldoutEntry;
+/** Written once the search is over, and again if the study's files are given other names. */
+export interface ProbesEntry extends Probes {
+  readonly type: 'probes';
+  readonly study: string;
+  /** A hash of the names of the files and their columns. */
+  readonly names: string;
+}
+
+export interface ControlEntry {
+  readonly type: 'control';
+  readonly study: string;
+  readonly run: ControlRun;
+}
+
+/** Work that is noted, and spends nothing. */
+export interface NoteEntry {
+  readonly type: 'note';
+  readonly command: 'audit' | 'autopsy';
+  /** A hash of its data and settings, which names its report. */
+  readonly id: string;
+  readonly coin: string;
+  /** The file that it was about. */
+  readonly subject: string;
+  readonly scored: Span;
+  readonly verdict?: Verdict;
+}
+
+export type StudyEvent =
+  StudyEntry | TrialsEntry | FinishedEntry | ProbesEntry | ControlEntry | OpeningEntry | HoldoutEntry;
+export type Entry = StudyEvent | NoteEntry;

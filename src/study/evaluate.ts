@@ -5,6 +5,7 @@ import { Memo } from '../core/memo.ts';
 import type { Labels, Predictions } from '../core/types.ts';
 import type { Panel } from '../data/panel.ts';
 import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
+import type { Model } from '../models/model.ts';
 import { LOSSES } from '../stats/loss.ts';
 import { Random } from '../stats/random.ts';
 import type { Fold } from './folds.ts';
@@ -24,6 +25,12 @@ export type Evaluation = Forecast | Failure;
 
 export const isFailure = <Other extends object>(result: Other | Failure): result is Failure => 'error' in result;
 
+/** An error that only one trial is to blame for. Any other is thrown again. */
+export function failureOf(error: unknown): Failure {
+  if (error instanceof Interrupted || error instanceof InputError) throw error;
+  return { error: messageOf(error) };
+}
+
 /** Trials with equal keys fit the same model to the same rows. */
 export const rowsKey = ({ target, features, prepare, model }: Trial): string =>
   JSON.stringify([target, features, prepare, model.name]);
@@ -33,6 +40,14 @@ interface Prepared {
   readonly training: Rows;
   readonly outcomes: Outcomes;
   readonly scoring: Rows;
+}
+
+/** A group of trials, fitted on one fold. */
+export interface Fit extends Prepared {
+  readonly model: Model;
+  readonly states: readonly unknown[];
+  /** Where the fold's rows start among those of all the folds. */
+  readonly offset: number;
 }
 
 export const LEADING_FEATURES = 5;
@@ -69,8 +84,8 @@ export class Evaluator {
         const forecasts = await this.#walk(group, folds, seed, checkpoint);
         for (const [i, trial] of group.entries()) results.set(trial, forecasts[i]);
       } catch (error) {
-        if (error instanceof Interrupted || error instanceof InputError) throw error;
-        if (group.length === 1) results.set(group[0], { error: messageOf(error) });
+        const failure = failureOf(error);
+        if (group.length === 1) results.set(group[0], failure);
         // One bad trial must not fail those that were fitted with it.
         else for (const trial of group) await attempt([trial]);
       }
@@ -79,32 +94,42 @@ export class Evaluator {
     return trials.map((trial) => results.get(trial) as Evaluation);
   }
 
+  /** For trials with one `rowsKey`. */
+  async *fits(
+    group: readonly Trial[],
+    folds: readonly Fold[],
+    seed: number,
+    checkpoint: Checkpoint,
+  ): AsyncGenerator<Fit> {
+    const model = this.#parts.models[group[0].model.name];
+    for (const fold of folds) {
+      checkpoint();
+      const prepared = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
+      const attempts = group.map((trial) => ({
+        params: trial.model.params,
+        random: new Random(seed, trialId(trial), this.#panel.times[fold.start]),
+      }));
+      const states = await model.fit(prepared.training, prepared.outcomes, attempts, checkpoint);
+      yield { ...prepared, model, states, offset: fold.start - folds[0].start };
+    }
+  }
+
   async #walk(
     group: readonly Trial[],
     folds: readonly Fold[],
     seed: number,
     checkpoint: Checkpoint,
   ): Promise<Evaluation[]> {
-    const model = this.#parts.models[group[0].model.name];
     const times = this.#panel.times.slice(folds[0].start, folds[folds.length - 1].end);
     const values = group.map(() => new Float64Array(times.length));
-    let last: Prepared | undefined;
-    let states: unknown[] = [];
-    for (const fold of folds) {
-      checkpoint();
-      last = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
-      const attempts = group.map((trial) => ({
-        params: trial.model.params,
-        random: new Random(seed, trialId(trial), this.#panel.times[fold.start]),
-      }));
-      states = await model.fit(last.training, last.outcomes, attempts, checkpoint);
-      for (const [i, state] of states.entries())
-        values[i].set(await model.predict(state, last.scoring), fold.start - folds[0].start);
+    let last: Fit | undefined;
+    for await (const fit of this.fits(group, folds, seed, checkpoint)) {
+      for (const [i, state] of fit.states.entries())
+        values[i].set(await fit.model.predict(state, fit.scoring), fit.offset);
+      last = fit;
     }
-    const {
-      training,
-      outcomes: { kind, horizon },
-    } = last as Prepared;
+    const { model, states, training, outcomes } = last as Fit;
+    const { kind, horizon } = outcomes;
     const [least, most, meaning] = LOSSES[kind].range;
     return values.map((predicted, i) => {
       const features = model.leading?.(states[i]) ?? training.names.slice(0, LEADING_FEATURES);

@@ -1,38 +1,14 @@
 // What a reader must know beside the verdict.
 
-import { minBy } from '../core/arrays.ts';
-import { count, fixed, percent, quote, some } from '../core/format.ts';
+import { count, fixed, percent, some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
-import { callsNeeded, isTooGood } from '../evidence/verdict.ts';
-import { featureRows } from '../features/matrix.ts';
-import { columnOf } from '../features/rows.ts';
-import { correlation } from '../stats/moments.ts';
+import { callsNeeded } from '../evidence/verdict.ts';
 import { DEVELOPMENT_SHARE } from './boundary.ts';
 import { type History, overlap, type StudyRecord } from './history.ts';
 import { hasGrown } from './holdout.ts';
 import { describeLook, holdoutSpan, looksAt } from './looks.ts';
-import { partName } from './modules.ts';
 import type { Context } from './search/recording.ts';
-import type { Study } from './study.ts';
 import { horizonOf } from './trial.ts';
-import type { Judged } from './validation.ts';
-
-/** Names the feature that tells the most about the outcome, when the scores are too good to be true. */
-export function leakFindings({ settings, parts }: Study, { stage, scores }: Judged, horizon: number): Finding[] {
-  if (!isTooGood(scores, horizon)) return [];
-  const card = stage.card(horizon);
-  const rows = featureRows(
-    stage.panel,
-    settings.features.map((set) => parts.featureSets[partName(set)]),
-  );
-  const at = card.rows.map((row) => stage.folds[0].start + row);
-  const links = rows.names.map((name, i) => ({ name, link: correlation(columnOf({ ...rows, at }, i), card.outcomes) }));
-  const { name, link } = minBy(links, (each) => -Math.abs(each.link));
-  const message =
-    `${percent(scores.accuracy)} is too accurate to be true. The feature ${quote(name)} has a correlation of ` +
-    `${fixed(link)} with the outcome. Check that its column is dated by the period that it describes, and when it is published.`;
-  return [{ code: 'too-good', message }];
-}
 
 export function searchFindings({ study: { settings, plan, parts }, record }: Context): Finding[] {
   const { entry, failures, trials } = record;

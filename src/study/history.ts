@@ -7,14 +7,18 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type {
   Entry,
   HoldoutEntry,
+  NoteEntry,
   OpeningEntry,
+  ProbesEntry,
   ScoredTrial,
   Span,
   StudyEntry,
+  StudyEvent,
   TrialRecord,
   TrialScores,
 } from './entries.ts';
 import { type Failure, isFailure } from './evaluate.ts';
+import type { ControlRun } from './probes/results.ts';
 import type { Settings } from './settings.ts';
 
 export interface Opening extends Recorded<OpeningEntry> {
@@ -32,6 +36,8 @@ export class StudyRecord {
   readonly openings: Opening[] = [];
   /** The winner's scores with other seeds. Absent until the search is over. */
   seeds?: readonly TrialScores[];
+  probes?: ProbesEntry;
+  readonly controls: ControlRun[] = [];
 
   constructor(entry: Recorded<StudyEntry>) {
     this.entry = entry;
@@ -51,6 +57,11 @@ export class StudyRecord {
 
   get failures(): Failure[] {
     return this.trials.flatMap((trial) => (isFailure(trial) ? [trial] : []));
+  }
+
+  /** The scored trials, from the winner down. */
+  get ranked(): ScoredTrial[] {
+    return this.scored.sort((a, b) => costOf(this.entry.settings, a) - costOf(this.entry.settings, b));
   }
 
   /** The best trial by the study's objective; the earlier of equals. */
@@ -73,13 +84,17 @@ export function overlap(a: Span, b: Span): boolean {
 /** The ledger, read as studies. */
 export class History {
   readonly workspace: Workspace;
+  readonly notes: Recorded<NoteEntry>[] = [];
   readonly #ledger: Ledger<Entry>;
   readonly #records = new Map<string, StudyRecord>();
 
   private constructor(workspace: Workspace, ledger: Ledger<Entry>) {
     this.workspace = workspace;
     this.#ledger = ledger;
-    for (const entry of ledger.entries) this.#apply(entry);
+    for (const entry of ledger.entries) {
+      if (entry.type === 'note') this.notes.push(entry);
+      else this.#apply(entry);
+    }
   }
 
   static async read(workspace: Workspace): Promise<History> {
@@ -102,11 +117,15 @@ export class History {
     return found[0];
   }
 
+  ofCoin({ coin, fingerprint }: Pick<StudyEntry, 'coin' | 'fingerprint'>): StudyRecord[] {
+    return this.studies.filter(
+      ({ entry }) => entry.coin === coin || (entry.fingerprint === fingerprint && [entry.coin, coin].includes(UNNAMED)),
+    );
+  }
+
   /** The studies whose tries count against this one, itself included: those of its coin and target. */
-  rivals({ coin, fingerprint, settings }: Pick<StudyEntry, 'coin' | 'fingerprint' | 'settings'>): StudyRecord[] {
-    const sameCoin = (other: StudyEntry): boolean =>
-      other.coin === coin || (other.fingerprint === fingerprint && [other.coin, coin].includes(UNNAMED));
-    return this.studies.filter(({ entry }) => sameCoin(entry) && entry.settings.target === settings.target);
+  rivals(study: Pick<StudyEntry, 'coin' | 'fingerprint' | 'settings'>): StudyRecord[] {
+    return this.ofCoin(study).filter(({ entry }) => entry.settings.target === study.settings.target);
   }
 
   /** The study that was run last. */
@@ -116,18 +135,24 @@ export class History {
   }
 
   /** Resolves, with the entry's study, once the entry is on disk. */
-  async append(entry: Entry): Promise<StudyRecord> {
-    await this.#ledger.append(entry);
-    return this.#apply(this.#ledger.entries[this.#ledger.entries.length - 1]);
+  async append(entry: StudyEvent): Promise<StudyRecord> {
+    return this.#apply(await this.#ledger.append(entry));
   }
 
-  #apply(entry: Recorded<Entry>): StudyRecord {
+  /** Repeating the same work adds nothing. */
+  async note(entry: NoteEntry): Promise<void> {
+    if (!this.notes.some(({ id }) => id === entry.id)) this.notes.push(await this.#ledger.append(entry));
+  }
+
+  #apply(entry: Recorded<StudyEvent>): StudyRecord {
     const record = this.#records.get(entry.study) ?? new StudyRecord(entry as Recorded<StudyEntry>);
     this.#records.set(entry.study, record);
     if (entry.type === 'study') record.entry = entry;
     else if (entry.type === 'opening') record.openings.push({ ...entry });
     else if (entry.type === 'holdout') record.openings[record.openings.length - 1].result = entry;
     else if (entry.type === 'finished') record.seeds = entry.seeds;
+    else if (entry.type === 'probes') record.probes = entry;
+    else if (entry.type === 'control') record.controls.push(entry.run);
     else {
       record.generations.set(entry.file, entry.trials);
       record.trials.push(...entry.trials);

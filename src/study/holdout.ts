@@ -1,21 +1,24 @@
 // The only module that builds a panel with the holdout in it.
+
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
 import { holdoutScores, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
+import { asSeenWhole } from './caution.ts';
 import { thinInputs } from './coverage.ts';
 import { type Evaluation, isFailure } from './evaluate.ts';
 import { walkForward } from './folds.ts';
 import type { History, Opening, StudyRecord } from './history.ts';
 import { loadInputs, panelOf, studyBars, timeOf } from './inputs.ts';
 import { describeLook, holdoutSpan, looksAt } from './looks.ts';
-import { withWorkers } from './pool.ts';
 import { averageOf } from './search/average.ts';
 import type { Context } from './search/recording.ts';
 import { type Stage, stageOf } from './stage.ts';
+import { suspicionsOf } from './suspects.ts';
 import { horizonOf, trialOf } from './trial.ts';
 import { type Judged, winnerOf } from './validation.ts';
+import { withWorkers } from './workers.ts';
 
 /** Scores the winner on the holdout, unless that is on record already. */
 export async function openHoldout(context: Context, again: boolean, controls: Controls): Promise<void> {
@@ -38,7 +41,7 @@ export async function openHoldout(context: Context, again: boolean, controls: Co
   );
   if (opening.result) return;
   const scores = holdoutScores(stage.card(horizon), values, opening.looks);
-  const verdict = verdictOf('holdout', scores, horizon, thin.length > 0);
+  const verdict = verdictOf('holdout', scores, horizon, thin.length > 0, suspicionsOf(context, stage, scores));
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
 }
 
@@ -50,10 +53,13 @@ export function hasGrown(record: StudyRecord): boolean {
   );
 }
 
+export interface RecordedHoldout extends Judged {
+  readonly opening: Opening;
+  readonly thin: string[];
+}
+
 /** The holdout as it was recorded, if it has been opened and scored. */
-export async function recordedHoldout(
-  context: Context,
-): Promise<(Judged & { opening: Opening; thin: string[] }) | undefined> {
+export async function recordedHoldout(context: Context): Promise<RecordedHoldout | undefined> {
   const opening = context.record.openings.findLast(({ result }) => result);
   if (!opening?.result) return undefined;
   const { stage, thin } = await holdoutStage(context, opening);
@@ -90,7 +96,7 @@ async function holdoutStage(
   { study, record, history }: Context,
   { settings, data }: Opening,
 ): Promise<{ stage: Stage; horizon: number; thin: string[] }> {
-  const inputs = await loadInputs(history.workspace, data);
+  const inputs = asSeenWhole(await loadInputs(history.workspace, data));
   const panel = panelOf(settings, inputs, studyBars(settings, inputs));
   const folds = walkForward(study.development.times.length, panel.times.length, study.refit, settings.window);
   const horizon = horizonOf(settings, winnerOf(record));

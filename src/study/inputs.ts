@@ -119,6 +119,14 @@ export function studyCoin(settings: Settings, { prices }: Inputs): string {
   return settings.coin === undefined ? (named[0] ?? UNNAMED) : tickerOf(settings.coin);
 }
 
+/** The first row from `from`, and the first after `to`. A date alone takes in its whole day. */
+export function rowsBetween(times: Float64Array, { from, to }: Pick<Settings, 'from' | 'to'>): [number, number] {
+  return [
+    from === undefined ? 0 : indexFrom(times, timeOf(from)),
+    to === undefined ? times.length : indexFrom(times, timeOf(to) + (to.length === 10 ? DAY : 1)),
+  ];
+}
+
 /** The bars of all the study's dates, holdout included. */
 export function studyBars({ bar, from, to }: Settings, { prices }: Inputs): Bars {
   const names = prices.map(({ name }) => name);
@@ -127,9 +135,7 @@ export function studyBars({ bar, from, to }: Settings, { prices }: Inputs): Bars
     names,
   );
   const bars = bar === undefined ? own : resample(own, parseDuration(bar));
-  const start = from === undefined ? 0 : indexFrom(bars.times, timeOf(from));
-  // A date alone takes in its whole day.
-  const end = to === undefined ? bars.times.length : indexFrom(bars.times, timeOf(to) + (to.length === 10 ? DAY : 1));
+  const [start, end] = rowsBetween(bars.times, { from, to });
   if (end <= start && bars.times.length > 0) {
     const [first, last] = [bars.times[0], bars.times[bars.times.length - 1]].map(formatTime);
     throw new InputError(`No bar lies between "from" and "to": ${some(names)} covers ${first} to ${last}. Widen them.`);

@@ -9,7 +9,7 @@ import { COINS, coinsWith } from '../sentiment/coins/table.ts';
 import type { PostFetchOptions } from '../sentiment/posts/services/harvest.ts';
 import { linesOf, packed } from '../sentiment/posts/store.ts';
 import { gatherPosts } from '../sentiment/series/gather.ts';
-import { signalOf } from '../sentiment/series/signal.ts';
+import { type Signal, signalOf } from '../sentiment/series/signal.ts';
 import { Corpus, type CorpusLine, readKeywords } from '../sentiment/words/corpus.ts';
 import { readsWords } from '../sentiment/words/models.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -22,7 +22,12 @@ export interface StudyPosts {
   readonly words?: PostWords;
   /** The texts behind `words`: their id in the store and, until they are there, their bytes. */
   readonly texts?: { readonly id: string; readonly bytes?: Uint8Array };
+  /** Where there are a few files or feeds, and they are still at hand: each, and what is left without it. */
+  readonly origins?: readonly { readonly name: string; rest(): ReturnType<Signal['without']> }[];
 }
+
+/** More files than this are an archive cut into pieces, and are weighed as one. */
+const MOST_ORIGINS = 8;
 
 /** Undefined posts mean that every feed failed. */
 export async function readStudyPosts(
@@ -57,8 +62,19 @@ export async function readStudyPosts(
     settled: settings.settled === undefined ? undefined : parseDuration(settings.settled),
   };
   const grid = { period: bar, origin: times[0] ?? 0 };
-  const { series, sampled } = await signalOf(gathered, coin === UNNAMED ? undefined : coin, grid, options, context);
-  if (!reader) return { posts: { series }, failures };
+  const { series, sampled, without } = await signalOf(
+    gathered,
+    coin === UNNAMED ? undefined : coin,
+    grid,
+    options,
+    context,
+  );
+  const each = gathered.origins.map(({ name, end }, i, all) => ({
+    name,
+    rest: () => without(all[i - 1]?.end ?? 0, end),
+  }));
+  const origins = each.length > 1 && each.length <= MOST_ORIGINS ? each : undefined;
+  if (!reader) return { posts: { series, origins }, failures };
 
   const corpus = new Corpus();
   function* lines(): Generator<CorpusLine> {
@@ -66,7 +82,7 @@ export async function readStudyPosts(
     for (const post of sampled) yield [posts.number(post, 'knownAt'), posts.at(post).text];
   }
   for (const line of lines()) corpus.add(line);
-  return { posts: { series, words: corpus.words, texts: packed(lines()) }, failures };
+  return { posts: { series, origins, words: corpus.words, texts: packed(lines()) }, failures };
 }
 
 export async function loadWords(workspace: Workspace, id: string): Promise<PostWords> {

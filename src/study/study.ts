@@ -7,7 +7,8 @@ import type { Bars } from '../core/types.ts';
 import { VERSION } from '../core/version.ts';
 import { sliceBars } from '../data/bars.ts';
 import type { Panel } from '../data/panel.ts';
-import { DEVELOPMENT_SHARE, holdoutRow } from './boundary.ts';
+import { DEVELOPMENT_SHARE, holdoutRow, sealedRows } from './boundary.ts';
+import { asSeenBefore } from './caution.ts';
 import type { StudyEntry } from './entries.ts';
 import { type Fold, walkForward } from './folds.ts';
 import type { History } from './history.ts';
@@ -36,15 +37,36 @@ export interface Study {
   readonly plan: SearchPlan;
 }
 
-/** The study that these settings and files make. */
-export async function planStudy(settings: Settings, inputs: Inputs, history: History): Promise<Study> {
-  const bars = studyBars(settings, inputs);
-  const end = holdoutRow(settings, studyCoin(settings, inputs), bars, history);
-  checkLength(settings, inputs, bars, end);
+/** The study that these settings and files make, and the files as it takes them. */
+export async function planStudy(
+  settings: Settings,
+  read: Inputs,
+  history: History,
+): Promise<{ study: Study; inputs: Inputs }> {
+  const bars = studyBars(settings, read);
+  const end = holdoutRow(settings, studyCoin(settings, read), bars, history);
+  checkLength(settings, read, bars, end);
+  const inputs = asSeenBefore(read, bars.times[end]);
   if (usesOf(settings, inputs).length === 0 && settings.features.every((set) => set === 'columns')) {
     throw new InputError('"features" has only columns, and no file gives any. Add --with FILE, or other features.');
   }
-  return studyUpTo(settings, inputs, bars, end);
+  return { study: await studyUpTo(settings, inputs, bars, end), inputs };
+}
+
+/** For work that only looks, and is not counted: a study that also ends before every sealed holdout of its coin. */
+export function planLook(
+  settings: Settings,
+  read: Inputs,
+  history: History,
+  changes: Partial<Settings> = {},
+): ReturnType<typeof planStudy> {
+  const [bars, coin] = [studyBars(settings, read), studyCoin(settings, read)];
+  const end = Math.min(holdoutRow(settings, coin, bars, history), ...sealedRows(coin, bars, history));
+  return planStudy(
+    { ...settings, ...changes, holdoutFrom: formatTime(bars.times[Math.min(end, bars.times.length - 1)]) },
+    read,
+    history,
+  );
 }
 
 /** A study from the ledger, with its holdout where it was. */

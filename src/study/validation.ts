@@ -1,5 +1,6 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
+import { blockGains } from '../evidence/luck/overfitting.ts';
 import { gainsOver } from '../evidence/scorecard.ts';
 import type { Scores } from '../evidence/scores.ts';
 import { meanBlock, SuperiorAbility } from '../evidence/spa.ts';
@@ -19,6 +20,11 @@ export interface Judged {
   readonly scores: Scores;
 }
 
+export interface Validated extends Judged {
+  /** What the test for overfitting needs of the study's trials, or of a sample of them. */
+  readonly blocks: readonly Float64Array[];
+}
+
 /** All that a verdict is corrected for: the ledger's studies of this coin and target. */
 export interface Tries {
   readonly studies: number;
@@ -32,6 +38,7 @@ export interface Tries {
 
 /** Past this many trials the test takes seconds, so it draws fewer resamples and shows its progress. */
 const SLOW_TEST = 2000;
+const MOST_CROSS_VALIDATED = 2000;
 
 export function winnerOf(record: StudyRecord): ScoredTrial {
   const { winner, failures } = record;
@@ -67,7 +74,7 @@ export function triesOf(record: StudyRecord, history: History): Tries {
 export async function judgeValidation(
   { study, stage, record, history }: Context,
   { signal, onProgress }: Controls,
-): Promise<Judged> {
+): Promise<Validated> {
   const winner = winnerOf(record);
   const card = stage.card(horizonOf(study.settings, winner));
   const block = meanBlock(card.rows.length, Math.max(...study.settings.horizon), stage.panel.bar);
@@ -81,17 +88,24 @@ export async function judgeValidation(
   );
   let [done, best] = [0, -Infinity];
   let winning: Float64Array = new Float64Array(0);
+  const blocks: Float64Array[] = [];
+  const sampled = new Set(
+    new Random('sample').sample(record.trials.length, Math.min(1, MOST_CROSS_VALIDATED / record.trials.length)),
+  );
+  let own = 0;
   for (const member of pool) {
     for await (const { trial, values } of storedPredictions(member, history)) {
       if (signal?.aborted) throw new Interrupted();
       if (total > SLOW_TEST) onProgress?.({ task: 'Testing against luck', done: ++done, total });
       const horizon = horizonOf(member.entry.settings, trial);
-      const statistic = test.add(gainsOver(stage.card(horizon), values));
+      const gains = gainsOver(stage.card(horizon), values);
+      const statistic = test.add(gains);
+      if (member === record && sampled.has(own++)) blocks.push(blockGains(gains));
       // Every trial raises the bar. Only one of this study's, which the winner matches at its horizon, can earn it an edge.
       if (member === record && horizon === card.horizon && trial.skill <= winner.skill)
         best = Math.max(best, statistic);
       if (trial === winner) winning = values;
     }
   }
-  return { stage, values: winning, scores: validationScores(card, winning, test, best, count) };
+  return { stage, values: winning, blocks, scores: validationScores(card, winning, test, best, count) };
 }

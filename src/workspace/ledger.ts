@@ -42,14 +42,15 @@ export class Ledger<Entry extends object> {
     return this.#entries;
   }
 
-  /** Resolves once the entry is on disk. */
-  async append(entry: Entry): Promise<void> {
+  /** Resolves, with the entry as it will be read, once it is on disk. */
+  async append<Own extends Entry>(entry: Own): Promise<Recorded<Own>> {
     const json = JSON.stringify({ at: new Date().toISOString(), ...entry });
     const hash = sha256(this.#head + json);
     const line = `${json.slice(0, -1)},"hash":"${hash}"}\n`;
     if (existsSync(this.#path)) await truncate(this.#path, this.#bytes);
     await appendFile(this.#path, line, { flush: true });
     this.#accept(json, hash, line);
+    return this.#entries[this.#entries.length - 1] as Recorded<Own>;
   }
 
   #accept(json: string, hash: string, line: string): void {

@@ -8,7 +8,7 @@ import { damaged } from './parquet.ts';
 
 export const DEFAULT_DIR = '.nopeek';
 /** The version of all that a workspace stores. Raise it, with a migration, when an older release would misread it. */
-const FORMAT = 2;
+const FORMAT = 3;
 
 /** Where things are in a workspace. */
 export class Workspace {
@@ -39,7 +39,7 @@ export class Workspace {
     });
     const release = await lock(this.dir);
     try {
-      // Format 2 only adds to format 1, so marking it is the whole migration.
+      // Each format only adds to the one before, so marking it is the whole migration.
       const current = existsSync(this.#manifest) && (await readFormat(this.#manifest)) === FORMAT;
       if (!current) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
       return await work();

@@ -2,7 +2,20 @@ import type { LedgerResult } from '../../commands/ledger.ts';
 import { count, fixed, percent, settings, signedPercent } from '../../core/format.ts';
 import { paragraph, printable, table } from '../text.ts';
 
-export function ledgerText({ studies, trials, openings }: LedgerResult): string {
+export function ledgerText(result: LedgerResult): string {
+  const rows = result.notes.map(({ at, command, subject, coin, verdict = '', report }) => [
+    at.slice(0, 10),
+    command,
+    subject,
+    coin,
+    verdict,
+    report ?? '',
+  ]);
+  const noted = rows.length > 0 ? [table([['Noted', '', 'File', 'Coin', 'Verdict', 'Report'], ...rows], 'llllll')] : [];
+  return [studiesText(result), ...noted].join('\n\n');
+}
+
+function studiesText({ studies, trials, openings }: LedgerResult): string {
   if (studies.length === 0) return 'No studies yet. Start one with `nopeek run --prices FILE`.';
   const [heading, ...rows] = table(
     [

@@ -53,12 +53,14 @@ export class Columns {
   readonly #columns: Column[];
   readonly #doubts: Doubt[] = [];
   readonly #brokenRows: string[] = [];
+  readonly #coded: ReadonlyMap<string, number> | undefined;
   #decimal: Decimal | undefined;
   #length = 0;
   #capacity = 0;
 
-  constructor(file: string, layout: Layout, decimal: Decimal | undefined) {
+  constructor(file: string, layout: Layout, decimal: Decimal | undefined, coded?: ReadonlyMap<string, number>) {
     this.#file = file;
+    this.#coded = coded;
     this.#decimal = decimal;
     this.#columns = layout.values.map((position) => ({
       name: layout.names[position],
@@ -78,7 +80,8 @@ export class Columns {
     if (this.#length === this.#capacity) this.#grow();
     for (const column of this.#columns) {
       const cell = cells[column.position] ?? '';
-      column.values[this.#length] = cell === '' ? NaN : this.#read(column, cell, row);
+      column.values[this.#length] =
+        cell === '' ? NaN : this.#read(column, this.#coded?.get(String(cell).trim().toLowerCase()) ?? cell, row);
     }
     this.#length++;
   }

@@ -28,11 +28,20 @@ export interface ReadOptions {
   readonly decimal?: Decimal;
 }
 
+interface Coded {
+  /** Words, in lower case, that stand for numbers. */
+  readonly words?: ReadonlyMap<string, number>;
+}
+
 /** Reads a table with a column of times and any number of columns of values. */
-export async function readDataset(file: string, options: ReadOptions = {}, now: number = Date.now()): Promise<Dataset> {
+export async function readDataset(
+  file: string,
+  options: ReadOptions & Coded = {},
+  now: number = Date.now(),
+): Promise<Dataset> {
   const table = await tableOf(file);
   const layout = layoutOf(file, table.head);
-  const cells = new Columns(file, layout, options.decimal);
+  const cells = new Columns(file, layout, options.decimal, options.words);
   const body = await readBody(file, table, layout, cells);
   const stamps = readStamps(file, body.times.texts, body.times.rows, options.dates);
   const { times, period, utcOffsets, live } = periodsOf(stamps, namesSnapshots(layout.names, layout.time));

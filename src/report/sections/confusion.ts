@@ -1,14 +1,13 @@
 import { fixed, percent } from '../../core/format.ts';
-import type { Assessment } from '../../study/assessment.ts';
 import { type Html, html, term } from '../html.ts';
-import { type NamedPeriod, periodsOf } from './periods.ts';
+import type { NamedPeriod } from './periods.ts';
 
-export function confusionSection(assessment: Assessment): Html {
+export function confusionSection(periods: readonly NamedPeriod[]): Html {
   return html`
 <section>
   <h2>Calls against outcomes</h2>
-  <p>The winner's right calls are on the blue diagonal. A model that nearly always calls one way is riding the market's drift.</p>
-  <div class="matrices">${periodsOf(assessment).map(matrix)}</div>
+  <p>The right calls are on the blue diagonal. A model that nearly always calls one way is riding the market's drift.</p>
+  <div class="matrices">${periods.map(matrix)}</div>
 </section>`;
 }
 

@@ -1,7 +1,8 @@
-import type { Assessment, Period } from '../../study/assessment.ts';
+import type { Period } from '../../evidence/period.ts';
+import type { Assessment } from '../../study/assessment.ts';
 
 export interface NamedPeriod extends Period {
-  readonly name: 'Validation' | 'Holdout';
+  readonly name: 'Validation' | 'Holdout' | 'Audited';
 }
 
 /** Validation, and the holdout if it has been opened. */

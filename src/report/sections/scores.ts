@@ -1,12 +1,12 @@
 import { amount, fixed, percent, pValue, signedPercent } from '../../core/format.ts';
+import type { Period } from '../../evidence/period.ts';
 import type { PriceErrors } from '../../evidence/prices.ts';
 import type { Scores } from '../../evidence/scores.ts';
 import { baselineName } from '../../evidence/sentences.ts';
-import { hitRateError } from '../../evidence/verdict.ts';
 import type { Assessment } from '../../study/assessment.ts';
 import { figure } from '../figure.ts';
 import { type Content, type Html, html, table, term } from '../html.ts';
-import { periodsOf } from './periods.ts';
+import { type NamedPeriod, periodsOf } from './periods.ts';
 
 type Row = readonly [Content, (scores: Scores) => Content];
 
@@ -29,15 +29,18 @@ const PRICE_ROWS: readonly Row[] = [
 const DIRECTION_ROWS: readonly Row[] = [
   [term('Best baseline', 'of the majority class, the last move and a coin flip'), baselineName],
   [term("Baseline's accuracy", 'on the same calls'), ({ baselineAccuracy }) => percent(baselineAccuracy)],
+];
+
+const PROBABILITY_ROWS: readonly Row[] = [
   [term('Log loss', 'the error of the probabilities; a coin flip has 0.6931'), ({ loss }) => fixed(loss, 4)],
   [term("Baseline's log loss", 'what the model has to beat'), ({ baselineLoss }) => fixed(baselineLoss, 4)],
 ];
 
-const rowsFor = ({ price }: Scores): readonly Row[] => [
+const rowsFor = ({ scores: { price }, card: { bare } }: Period): readonly Row[] => [
   [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
   [term('Accuracy', 'calls of the direction that were right'), ({ accuracy }) => percent(accuracy)],
   [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
-  ...(price ? PRICE_ROWS : DIRECTION_ROWS),
+  ...(price ? PRICE_ROWS : bare ? DIRECTION_ROWS : [...DIRECTION_ROWS, ...PROBABILITY_ROWS]),
   [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
   [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
   [
@@ -50,18 +53,7 @@ const rowsFor = ({ price }: Scores): readonly Row[] => [
 ];
 
 export function scoresSection(assessment: Assessment): Html {
-  const { validation, holdout, horizon, study } = assessment.result;
-  const estimates = periodsOf(assessment).map(({ name, scores: { accuracy, baseRate, baselineAccuracy, n } }) => {
-    const margin = 1.96 * hitRateError(n, horizon);
-    return {
-      name,
-      accuracy,
-      baseRate,
-      baselineAccuracy,
-      low: Math.max(0, accuracy - margin),
-      high: Math.min(1, accuracy + margin),
-    };
-  });
+  const { validation, holdout, study } = assessment.result;
   const sealed = html`<span class="muted">sealed</span>`;
   return html`
 <section>
@@ -71,11 +63,42 @@ export function scoresSection(assessment: Assessment): Html {
   ${timeline(assessment)}
   ${table(
     ['', 'Validation', 'Holdout'],
-    rowsFor(validation).map(([name, cell]) => [name, cell(validation), holdout ? cell(holdout) : sealed]),
+    rowsFor(assessment.periods.validation).map(([name, cell]) => [
+      name,
+      cell(validation),
+      holdout ? cell(holdout) : sealed,
+    ]),
     'lrr',
   )}
-  ${figure({ type: 'accuracy', estimates }, html`<b>Accuracy</b> with its 95% interval, before any correction for tries<span class="legend"><span>◆ Base rate</span><span>○ Best baseline</span></span>`)}
+  ${accuracyFigure(periodsOf(assessment))}
 </section>`;
+}
+
+export function auditScoresSection(period: NamedPeriod): Html {
+  return html`
+<section>
+  <h2>The scores</h2>
+  ${table(
+    ['', period.name],
+    rowsFor(period).map(([name, cell]) => [name, cell(period.scores)]),
+    'lr',
+  )}
+  ${accuracyFigure([period])}
+</section>`;
+}
+
+function accuracyFigure(periods: readonly NamedPeriod[]): Html {
+  const estimates = periods.map(({ name, scores: { accuracy, baseRate, baselineAccuracy }, intervals }) => ({
+    name,
+    accuracy,
+    baseRate,
+    baselineAccuracy,
+    ...intervals.accuracy,
+  }));
+  return figure(
+    { type: 'accuracy', estimates },
+    html`<b>Accuracy</b> with its 95% interval, before any correction for tries<span class="legend"><span>◆ Base rate</span><span>○ Best baseline</span></span>`,
+  );
 }
 
 function timeline({ result: { dates, holdout, validation } }: Assessment): Html {

@@ -3,11 +3,10 @@ import { drawdowns, type Metrics } from '../../backtest/metrics.ts';
 import type { StrategyName } from '../../backtest/strategies.ts';
 import { fixed, percent, signedPercent } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
-import type { Assessment } from '../../study/assessment.ts';
 import type { Curve } from '../chart-data.ts';
-import { figure, pointsOf } from '../figure.ts';
+import { figure, keyed, pointsOf } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
-import { type NamedPeriod, periodsOf } from './periods.ts';
+import type { NamedPeriod } from './periods.ts';
 
 const STRATEGIES: readonly { key: StrategyName; name: string; colour: string }[] = [
   { key: 'model', name: 'Model', colour: 'var(--model)' },
@@ -29,30 +28,31 @@ const COLUMNS: Record<string, (metrics: Metrics) => string> = {
   Trades: ({ trades }) => fixed(trades, 0),
 };
 
-export function tradingSection(assessment: Assessment): Html {
-  const { fee, slippage, position, riskFree } = assessment.study.settings;
+export function tradingSection(periods: readonly NamedPeriod[]): Html {
+  const { fee, slippage, position, riskFree } = periods[0].trading;
+  const holds = periods[0].predictions.positions
+    ? `holds the positions that it gives${position === 'long-only' ? ', but no short' : ''}`
+    : `is long when it calls a rise, and ${position === 'long-short' ? 'short' : 'out'} when it calls a fall`;
   return html`
 <section>
   <h2>Trading it, after costs</h2>
   <p>Each strategy starts with ${fixed(STARTING_EQUITY, 0)} and pays a fee of ${percent(fee, 2)} and slippage of ${percent(slippage, 2)} on every fill.
-  The model is long when it calls a rise, and ${position === 'long-short' ? 'short' : 'out'} when it calls a fall.
+  The model ${holds}.
   The Bollinger strategies bet on a return to the 20-bar mean from two deviations away, with a 3% stop.</p>
-  ${periodsOf(assessment).reverse().map(periodBlock)}
+  ${periods.toReversed().map(periodBlock)}
   <p class="aside"><b>CAGR</b> is growth per year. <b>Sharpe</b> is the yearly return above ${percent(riskFree)} per unit of volatility, and <b>Sortino</b> per unit of downside.
   <b>Drawdown</b> is the worst fall from a peak, and <b>Calmar</b> is CAGR over it. <b>Profit factor</b> is the winning trades' gains over the losing trades' losses.
   A dash marks a figure that is undefined. Shorts pay no funding here.</p>
 </section>`;
 }
 
-function periodBlock({ name, times, backtests }: NamedPeriod): Html {
+function periodBlock({ name, predictions: { times }, backtests }: NamedPeriod): Html {
   const curves = (series: (equity: Float64Array) => Float64Array): Curve[] =>
     STRATEGIES.map(({ key, ...look }) => ({
       ...look,
       main: key === 'model',
       points: pointsOf(times, series(backtests[key].equity)),
     }));
-  const keyed = ({ name, colour }: (typeof STRATEGIES)[number]): Html =>
-    html`<span class="key" style="--colour: ${colour}">${name}</span>`;
   const rows = STRATEGIES.map((strategy) => [
     keyed(strategy),
     ...Object.values(COLUMNS).map((cell) => cell(backtests[strategy.key].metrics)),

@@ -13,7 +13,7 @@ const LISTED = 5;
 export function trialsSection({ result, record, study, periods }: Assessment): Html {
   const bySharpe = study.settings.objective === 'sharpe';
   const merit = (trial: ScoredTrial): number => -costOf(study.settings, trial);
-  const ranked = record.scored.sort((a, b) => merit(b) - merit(a));
+  const { ranked } = record;
   // Evenly spaced ranks keep the shape of the spread, and the winner.
   const stride = Math.ceil(ranked.length / MAX_DOTS);
   const points = ranked

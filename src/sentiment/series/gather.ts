@@ -14,6 +14,8 @@ export interface Gathered {
   /** The first few files' and feeds' names. */
   readonly name: string;
   readonly posts: Posts;
+  /** Each file and feed, with where its posts end. */
+  readonly origins: readonly { readonly name: string; readonly end: number }[];
   /** What was skipped in reading. */
   readonly findings: readonly Finding[];
   /** Feeds that failed or were cut short. */
@@ -28,10 +30,12 @@ export async function gatherPosts(
 ): Promise<Gathered> {
   const posts = new Posts();
   const findings: Finding[] = [];
+  const origins: Gathered['origins'][number][] = [];
   const files = names.filter((name) => !isPostFeed(name));
   for (const [done, file] of files.entries()) {
     fetching.onProgress?.({ task: 'Reading posts', done, total: files.length });
     findings.push(...(await readPosts(file, posts, reading)));
+    origins.push({ name: basename(file), end: posts.length });
   }
   const feeds = names.filter(isPostFeed);
   const outcomes =
@@ -42,11 +46,16 @@ export async function gatherPosts(
     const stored = await readFeed(workspace, name, (post) => posts.add(post));
     if (!stored && !error)
       throw new InputError(`${name} is not in the store. Fetch it with \`nopeek data fetch ${name}\`.`);
+    origins.push({ name, end: posts.length });
   }
   const failures = outcomes.flatMap((outcome) => outcome.findings);
   return {
-    name: some([...files.map((file) => basename(file)), ...outcomes.map(({ name }) => name)], 3),
+    name: some(
+      origins.map(({ name }) => name),
+      3,
+    ),
     posts,
+    origins,
     findings,
     failures,
   };

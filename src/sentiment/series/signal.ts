@@ -1,5 +1,5 @@
 // From posts to one coin's series, as a dataset that a study takes like any other.
-import { keep } from '../../core/arrays.ts';
+import { keep, pick, range } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { count, fixed, noted } from '../../core/format.ts';
 import { formatDuration } from '../../core/time.ts';
@@ -28,6 +28,8 @@ export interface Signal {
   readonly series: Dataset;
   /** The posts that were scored, as they became known. */
   readonly sampled: Int32Array;
+  /** The series without the posts from `start` up to `end`, and the places in `sampled` of those that are left. */
+  without(start: number, end: number): { series: Dataset; places: Int32Array };
 }
 
 /** `auto` goes by the posts so far, until there are this many. */
@@ -56,13 +58,8 @@ export async function signalOf(
   }
   const sample = sampleOf(posts, own, grid, options.sample);
   const questions = { posts: sample.posts, tickerAt: (i: number) => (named[sample.posts[i]] ? (coin as string) : '') };
-  const { times, columns, weighted } = seriesOf(
-    posts,
-    sample,
-    await scorePosts(posts, questions, scorer, context),
-    grid,
-    settled,
-  );
+  const answers = await scorePosts(posts, questions, scorer, context);
+  const { times, columns, weighted } = seriesOf(posts, sample, answers, grid, settled);
 
   const drawn = sample.posts.length < own.length ? `, on a sample of ${fixed(sample.posts.length, 0)}` : '';
   const counted = keep(own, (post) => !Number.isNaN(posts.number(post, 'importance')));
@@ -95,7 +92,20 @@ export async function signalOf(
     columns: filled,
     findings: [...notes, ...findings],
   };
-  return { series, sampled: sample.posts };
+  const without: Signal['without'] = (start, end) => {
+    const stays = (post: number): boolean => post < start || post >= end;
+    const places = keep(range(0, sample.posts.length), (place) => stays(sample.posts[place]));
+    const rest = { posts: keep(sample.posts, stays), volumes: sampleOf(posts, keep(own, stays), grid).volumes };
+    const others = seriesOf(
+      posts,
+      rest,
+      { scores: pick(answers.scores, places), sides: Int8Array.from(places, (place) => answers.sides[place]) },
+      grid,
+      settled,
+    );
+    return { series: { ...series, times: others.times, columns: others.columns }, places };
+  };
+  return { series, sampled: sample.posts, without };
 }
 
 /** The coin's posts, and a flag on each that names it. */

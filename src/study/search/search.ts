@@ -1,31 +1,34 @@
 import type { Controls } from '../../core/controls.ts';
 import type { TrialScores } from '../entries.ts';
 import { isFailure } from '../evaluate.ts';
-import { type Workers, withWorkers } from '../pool.ts';
 import type { Stage } from '../stage.ts';
 import { missingFiles } from '../stored.ts';
 import type { Study } from '../study.ts';
 import { trialOf } from '../trial.ts';
+import { type Workers, withWorkers } from '../workers.ts';
 import { AVERAGES_FILE, recordAverages } from './average.ts';
 import { searchPoints } from './generations.ts';
 import { type Context, scoresOf, writePredictions } from './recording.ts';
 
-/** Does whatever part of the study the workspace does not hold yet. */
-export async function search(context: Context, controls: Controls): Promise<void> {
-  const { study, stage, record, history } = context;
-  const missing = missingFiles(record, history);
-  if (record.finished && missing.length === 0) return;
-  const tasks = Math.max(study.plan.points, study.settings.seeds - 1);
+export function withSearchWorkers<Result>(
+  { study, stage }: Context,
+  controls: Controls,
+  use: (workers: Workers) => Promise<Result>,
+): Promise<Result> {
+  const jobs = Math.max(study.plan.points, study.settings.seeds - 1);
+  return withWorkers({ ...study.settings, panel: stage.panel, folds: stage.folds }, jobs, controls, use);
+}
 
-  await withWorkers({ ...study.settings, panel: stage.panel, folds: stage.folds }, tasks, controls, async (workers) => {
-    for (const file of missing) await restore(context, workers, file);
-    if (record.finished) return;
-    if (!record.generations.has(AVERAGES_FILE)) {
-      await searchPoints(context, workers, controls);
-      if (study.plan.averages.length > 0) await recordAverages(context);
-    }
-    await history.append({ type: 'finished', study: study.id, seeds: await otherSeeds(context, workers, controls) });
-  });
+/** Does whatever part of the search the workspace does not hold yet. */
+export async function search(context: Context, workers: Workers, controls: Controls): Promise<void> {
+  const { study, record, history } = context;
+  for (const file of missingFiles(record, history)) await restore(context, workers, file);
+  if (record.finished) return;
+  if (!record.generations.has(AVERAGES_FILE)) {
+    await searchPoints(context, workers, controls);
+    if (study.plan.averages.length > 0) await recordAverages(context);
+  }
+  await history.append({ type: 'finished', study: study.id, seeds: await otherSeeds(context, workers, controls) });
 }
 
 /** Makes a generation's predictions again. Its trials have been counted already. */

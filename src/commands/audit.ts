@@ -1,0 +1,27 @@
+import type { Controls } from '../core/controls.ts';
+import { renderAudit } from '../report/report.ts';
+import { type AuditResult, judgeTable } from '../study/audit/audit.ts';
+import { type AuditKeys, auditSettings } from '../study/audit/settings.ts';
+import { readAudited } from '../study/audit/table.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { NetworkOptions, WorkspaceOptions } from './options.ts';
+import { publishNoted } from './publish.ts';
+
+export interface AuditOptions extends AuditKeys, WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'> {}
+
+/** Judges anybody's predictions by the backtest and tests that a study gets. It is noted in the ledger, and spends nothing. */
+export async function audit({ dir, network, signal, onProgress, ...keys }: AuditOptions): Promise<AuditResult> {
+  const settings = auditSettings(keys);
+  const workspace = await Workspace.open(dir);
+  const table = await readAudited(settings, workspace, { ask: 'due', network, signal, onProgress });
+  const judged = await judgeTable(table, settings, workspace);
+  const { audit: id, coin, prediction, scores, verdict, report } = judged.result;
+  const scored = { from: scores.from, to: scores.to };
+  await publishNoted(
+    workspace,
+    { command: 'audit', id, coin, subject: prediction.file, scored, verdict },
+    report,
+    await renderAudit(judged),
+  );
+  return judged.result;
+}

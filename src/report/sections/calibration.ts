@@ -1,0 +1,38 @@
+import { count, fixed } from '../../core/format.ts';
+import { VERSION } from '../../core/version.ts';
+import type { CalibrationResult } from '../../study/calibration/calibration.ts';
+import { calibrationHeadline, calibrationLead, tallyTable } from '../../study/calibration/sentences.ts';
+import { figure, keyed } from '../figure.ts';
+import { type Html, html, table } from '../html.ts';
+import { header } from './verdict.ts';
+
+const JUDGES = [
+  { key: 'run', name: 'run', colour: 'var(--model)' },
+  { key: 'reveal', name: 'reveal', colour: 'var(--long)' },
+  { key: 'naive', name: 'Naive pick', colour: 'var(--both)' },
+] as const;
+
+export function calibrationSections(result: CalibrationResult): Html {
+  const { markets, days, seed, falseAlarms, power } = result;
+  const single = [falseAlarms[0], ...power.filter(({ rule }) => rule === 'sign')];
+  const curves = JUDGES.map(({ key, ...look }) => ({
+    ...look,
+    main: key === 'run',
+    points: single.map((tally) => [tally.accuracy, tally[key] / markets] as const),
+  }));
+  const tabled = ([heading, ...rows]: string[][]): Html => table(heading, rows, 'lrlrrrr');
+  const about = ['calibration', `${count(markets, 'market')} a row`, `${fixed(days, 0)} days each`, `seed ${seed}`];
+  return html`${header('no-edge', about, false, calibrationHeadline(result), html`<p class="lead">${calibrationLead(result)}</p>`)}
+<section>
+  <h2>With nothing to find</h2>
+  <p>These markets have a constant drift, clustered volatility and trending metrics. Every edge here is a false alarm.</p>
+  ${tabled(tallyTable(falseAlarms, markets))}
+</section>
+<section>
+  <h2>With a rule planted</h2>
+  <p>The sign of one metric, or of the sum or product of two, calls the next day this often. Neither metric of a product says anything alone.</p>
+  ${figure({ type: 'power', curves }, html`<b>Markets with an edge found</b>, for a rule on one metric<span class="legend">${JUDGES.map(keyed)}</span>`)}
+  ${tabled(tallyTable(power, markets))}
+</section>
+<footer>nopeek ${VERSION}. These markets are simulated, and say nothing about any real one.</footer>`;
+}

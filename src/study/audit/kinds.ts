@@ -1,0 +1,100 @@
+// What a column of somebody's predictions holds, and the same as nopeek's.
+import { pick, presentIn } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
+import { amount, quote } from '../../core/format.ts';
+import { formatTime } from '../../core/time.ts';
+import { labelsOf, type Target } from '../../features/labels.ts';
+import { correlation, mean, rootMeanSquare } from '../../stats/moments.ts';
+import type { AuditedTable } from './table.ts';
+
+export const PREDICTION_KINDS = ['call', 'probability', 'position', 'price', 'return'] as const;
+export type PredictionKind = (typeof PREDICTION_KINDS)[number];
+
+const MOST_LEVERAGE = 10;
+/** A forecast of the price is typically within this of the close, in logarithms. */
+const NEAR_PRICE = 0.4;
+
+export interface Reading {
+  readonly kind: PredictionKind;
+  /** In words: "calls of up or down". */
+  readonly as: string;
+  readonly target: Target['name'];
+  /** For each bar: the chance of a rise or the return. NaN where there is no call. */
+  readonly values: Float64Array;
+  readonly positions?: Float64Array;
+}
+
+export function readingOf(table: AuditedTable, horizon: number, asked?: PredictionKind): Reading {
+  const { values, bars, column, dataset } = table;
+  const given = pick(values, presentIn(values));
+  const [least, most] = [given.reduce((a, b) => Math.min(a, b)), given.reduce((a, b) => Math.max(a, b))];
+  const kind = asked === undefined || asked === 'call' ? kindOf(table, horizon, least, most) : asked;
+  const within = (low: number, high: number, meaning: string): void => {
+    const row = values.findIndex((value) => value < low || value > high);
+    if (row < 0) return;
+    throw new InputError(
+      `${dataset.name} has ${amount(values[row])} in column ${quote(column)} for ${formatTime(bars.times[row])}, which is not ${meaning}. Correct it, or choose another --kind.`,
+    );
+  };
+  const calls = (isUp: (value: number, row: number) => boolean): Float64Array =>
+    values.map((value, row) => (Number.isNaN(value) ? NaN : Number(isUp(value, row))));
+  const bare = { kind: 'call', as: 'calls of up or down', target: 'direction' } as const;
+
+  if (kind === 'call') return { ...bare, values: calls((value) => value > 0) };
+  if (kind === 'position') {
+    within(-MOST_LEVERAGE, MOST_LEVERAGE, `a share of equity from -${MOST_LEVERAGE} to ${MOST_LEVERAGE}`);
+    // Beside shorts, being out says nothing. Without them, it is the only way to say "down".
+    const sides = calls((value) => value > 0).map((side, row) => (least < 0 && values[row] === 0 ? NaN : side));
+    if (asked === 'call') return { ...bare, values: sides };
+    return {
+      kind,
+      as: `positions, as shares of equity${least < 0 ? ', where 0 is no call' : ''}`,
+      target: 'direction',
+      values: sides,
+      positions: values,
+    };
+  }
+  if (kind === 'probability') {
+    const whole = most > 1 && mean(given) > 1 ? 100 : 1;
+    within(0, whole, 'a probability');
+    if (asked === 'call') return { ...bare, values: calls((value) => value >= whole / 2) };
+    return {
+      kind,
+      as: `probabilities of a rise${whole > 1 ? ', in percent' : ''}`,
+      target: 'direction',
+      values: values.map((value) => value / whole),
+    };
+  }
+  if (kind === 'price') within(Number.MIN_VALUE, Infinity, 'a price');
+  else within(-1, 1000, 'a return such as 0.02 for 2%');
+  const returns = kind === 'price' ? values.map((price, row) => price / bars.close[row] - 1) : values;
+  if (asked === 'call') return { ...bare, values: calls((_, row) => returns[row] >= 0) };
+  return { kind, as: `forecasts of the ${kind}`, target: 'price', values: returns };
+}
+
+function kindOf(
+  { values, bars, column, dataset }: AuditedTable,
+  horizon: number,
+  least: number,
+  most: number,
+): PredictionKind {
+  const rows = presentIn(values);
+  const [given, close] = [pick(values, rows), pick(bars.close, rows)];
+  const isShare = least >= -1 && most <= 1;
+  if (/position|weight|exposure|allocation/i.test(column) && isShare) return 'position';
+  if (isShare && given.every(Number.isInteger)) return least < 0 && given.includes(0) ? 'position' : 'call';
+
+  const distance = given.map((value, i) => Math.abs(Math.log(Math.max(0, value) / close[i]))).sort()[rows.length >> 1];
+  // Probabilities are near the price too, for a coin that costs half a dollar or fifty.
+  if (distance < NEAR_PRICE && (most > 100 || correlation(given, close) > 0.5)) return 'price';
+  const moves = pick(labelsOf(bars, { name: 'price', horizon }).values, rows).filter(Number.isFinite);
+  const size = rootMeanSquare(given) / rootMeanSquare(moves);
+  if (isShare && size < 2) return 'return';
+  if (isShare && (size > 4 || least > 0)) return least < 0 ? 'position' : 'probability';
+  if (least >= 0 && most <= 100 && Math.abs(mean(given) - 50) < 25 && distance >= NEAR_PRICE) return 'probability';
+  throw new InputError(
+    `Column ${quote(column)} of ${dataset.name} runs from ${amount(least)} to ${amount(most)}, and it is unclear what it holds; ` +
+      `the close is about ${amount(mean(close))}. Say so with --kind probability, position, price or return (as a fraction), ` +
+      'or write calls as 1 and 0, or as up and down.',
+  );
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../../core/errors.ts';
+import type { Settings, StudyKeys } from '../settings.ts';
+import { settingsFrom } from '../study-file.ts';
+import { PREDICTION_KINDS, type PredictionKind } from './kinds.ts';
+
+const DATINGS = ['decision', 'target'] as const;
+
+export interface AuditKeys
+  extends Pick<
+    StudyKeys,
+    'prices' | 'coin' | 'bar' | 'from' | 'to' | 'dates' | 'decimal' | 'position' | 'fee' | 'slippage' | 'riskFree'
+  > {
+  readonly file: string;
+  /** The column to judge. Default `prediction`. */
+  readonly prediction?: string;
+  /** What its values are. By default that is read from them. */
+  readonly kind?: PredictionKind;
+  /** In bars. Default 1. */
+  readonly horizon?: number;
+  /** Whether a row is dated by the bar at whose close the call was made (the default), or by the bar that it is about. */
+  readonly dated?: (typeof DATINGS)[number];
+  /** How many forecasts its author tried on these dates. Default 1. */
+  readonly trials?: number;
+}
+
+export interface AuditSettings extends Settings, Pick<AuditKeys, 'file' | 'prediction' | 'kind' | 'dated'> {
+  readonly trials: number;
+  /** The prices are in the file itself. */
+  readonly ownPrices: boolean;
+}
+
+export function auditSettings({ file, prediction, kind, dated = 'decision', ...keys }: AuditKeys): AuditSettings {
+  for (const [name, value, words] of [
+    ['dated', dated, DATINGS],
+    ['kind', kind ?? 'call', PREDICTION_KINDS],
+  ] as const) {
+    if (!words.some((word) => word === value))
+      throw new InputError(`"${name}" is ${JSON.stringify(value)}, but must be one of ${words.join(', ')}.`);
+  }
+  const settings = settingsFrom({ prices: file }, keys);
+  return {
+    ...settings,
+    file,
+    prediction,
+    kind,
+    dated,
+    trials: settings.trials ?? 1,
+    ownPrices: keys.prices === undefined,
+  };
+}

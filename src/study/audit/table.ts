@@ -1,0 +1,115 @@
+// From a file of predictions to one value for each bar of its prices.
+import { indexFrom, presentIn } from '../../core/arrays.ts';
+import { InputError } from '../../core/errors.ts';
+import { count, noted, quote, some } from '../../core/format.ts';
+import { DAY, formatDuration, formatTime } from '../../core/time.ts';
+import type { Bars, Finding } from '../../core/types.ts';
+import { oneMarket } from '../../data/bars.ts';
+import type { Dataset } from '../../data/dataset.ts';
+import { plain, priceColumns } from '../../data/files/names.ts';
+import { readDataset } from '../../data/files/read.ts';
+import type { FetchOptions } from '../../data/services/fetch.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
+import { type Inputs, readInputs, rowsBetween, studyBars } from '../inputs.ts';
+import type { AuditSettings } from './settings.ts';
+
+const spelt = (words: string, value: number) => words.split(' ').map((word) => [word, value] as const);
+const CALLS = new Map([
+  ...spelt('up long buy bull bullish rise higher true yes', 1),
+  ...spelt('down short sell bear bearish fall lower false no', -1),
+  ...spelt('flat hold neutral cash out', 0),
+]);
+
+export interface AuditedTable {
+  readonly dataset: Dataset;
+  readonly column: string;
+  readonly inputs: Inputs;
+  readonly bars: Bars;
+  /** What the file says at each bar's close, or NaN. */
+  readonly values: Float64Array;
+  readonly findings: readonly Finding[];
+}
+
+export async function readAudited(
+  settings: AuditSettings,
+  workspace: Workspace,
+  fetching: FetchOptions,
+): Promise<AuditedTable> {
+  const { file, dates, decimal, coin, ownPrices } = settings;
+  const dataset = await readDataset(file, { dates, decimal, words: CALLS });
+  const column = columnIn(dataset, settings);
+  const others = new Map([...dataset.columns].filter(([name]) => name !== column));
+  const own = ownPrices ? oneMarket({ ...dataset, columns: others, findings: [] }, coin) : undefined;
+  if (own && priceColumns([...own.columns.keys()]).close === undefined)
+    throw new InputError(`${file} has no column of closing prices. Name one "close", or add --prices FILE.`);
+  const inputs = own ? { prices: [own], with: [] } : await readInputs(settings, workspace, fetching);
+
+  // Daily predictions are about days, however fine the prices. Rarer ones are about the days that they name.
+  const step = Math.min(dataset.period, DAY);
+  const bar = settings.bar ?? (inputs.prices[0].period < step ? formatDuration(step) : undefined);
+  const bars = studyBars({ ...settings, bar, from: undefined, to: undefined }, inputs);
+  if (dataset.period < bars.bar) {
+    const [rows, prices] = [dataset.period, bars.bar].map(formatDuration);
+    throw new InputError(
+      `${file} has a prediction every ${rows}, but the prices have ${prices} bars. Give prices with ${rows} bars.`,
+    );
+  }
+  return { dataset, column, inputs, bars, ...placed(dataset, column, bars, settings) };
+}
+
+function columnIn({ columns, findings }: Dataset, { file, prediction }: AuditSettings): string {
+  const names = [...columns.keys()];
+  const wanted = (name: string): boolean =>
+    prediction === undefined ? /^predictions?$/.test(plain(name)) : plain(name) === plain(prediction);
+  const column = names.find((name) => name === prediction) ?? names.find(wanted);
+  if (column !== undefined) return column;
+  const unread = findings
+    .filter(({ code }) => code === 'text-columns' || code === 'long-format')
+    .map(({ message }) => ` ${message}`);
+  throw new InputError(
+    `${file} has no column named ${quote(prediction ?? 'prediction')} that holds numbers, or words such as up and down.` +
+      `${unread.join('')} Choose one with --prediction: it has ${some(names, 30)}.`,
+  );
+}
+
+function placed(
+  { times, knownAt, columns, utcOffsets }: Dataset,
+  column: string,
+  bars: Bars,
+  settings: AuditSettings,
+): Pick<AuditedTable, 'values' | 'findings'> {
+  const given = columns.get(column) as Float64Array;
+  const back = Math.max(0, utcOffsets[1]) + (settings.dated === 'target' ? settings.horizon[0] * bars.bar : 0);
+  const values = new Float64Array(bars.times.length).fill(NaN);
+  const skipped = { unpriced: [] as string[], late: [] as string[] };
+  for (const i of presentIn(given)) {
+    const time = times[i] - back;
+    const row = indexFrom(bars.times, time + 1) - 1;
+    if (!(time < bars.times[row] + bars.bar)) skipped.unpriced.push(formatTime(times[i]));
+    else if (knownAt && knownAt[i] > bars.times[row] + bars.bar) skipped.late.push(formatTime(times[i]));
+    else values[row] = given[i];
+  }
+  const { unpriced, late } = skipped;
+  const findings = [
+    ...noted(
+      'unpriced',
+      unpriced.length,
+      `${count(unpriced.length, 'prediction')} had no price at the decision, and did not count: ${some(unpriced)}.`,
+    ),
+    ...noted(
+      'late',
+      late.length,
+      `${count(late.length, 'prediction')} became known only after the decision, and did not count: ${some(late)}.`,
+    ),
+  ];
+  const [start, end] = rowsBetween(bars.times, settings);
+  values.fill(NaN, 0, start).fill(NaN, end);
+  if (presentIn(values).length >= 2) return { values, findings };
+  const span = (all: Float64Array): string => `${formatTime(all[0])} to ${formatTime(all[all.length - 1])}`;
+  throw new InputError(
+    `${settings.file} has under two predictions that can be judged. It covers ${span(times)}, and the prices ${span(bars.times)}. ` +
+      (late.length > 0
+        ? findings[findings.length - 1].message
+        : 'Give prices for its dates, and check --from and --to.'),
+  );
+}

@@ -1,0 +1,69 @@
+// A study from its settings to its verdict, for every command that runs one.
+import type { Controls } from '../core/controls.ts';
+import { type Basis, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
+import { thinInputs } from './coverage.ts';
+import type { History } from './history.ts';
+import { type RecordedHoldout, recordedHoldout } from './holdout.ts';
+import type { Inputs } from './inputs.ts';
+import { checkFeatures } from './probes/leak-check.ts';
+import { probe } from './probes/probe.ts';
+import { register } from './register.ts';
+import type { Context } from './search/recording.ts';
+import { checkDevice, search, withSearchWorkers } from './search/search.ts';
+import type { Settings } from './settings.ts';
+import { stageOf } from './stage.ts';
+import { planStudy } from './study.ts';
+import { suspicionsOf } from './suspects.ts';
+import { horizonOf } from './trial.ts';
+import { type Judged, judgeValidation, type Validated, winnerOf } from './validation.ts';
+
+/** Plans the study and enters it in the ledger. The inputs come back as the study takes them. */
+export async function begin(
+  settings: Settings,
+  read: Inputs,
+  history: History,
+  controls: Controls,
+): Promise<{ context: Context; inputs: Inputs }> {
+  const { study, inputs } = await planStudy(settings, read, history);
+  const stage = await stageOf(settings, study.development, study.folds);
+  await checkDevice(study, stage, controls);
+  if (!history.get(study.id)) await checkFeatures(study);
+  return { context: { study, stage, history, record: await register(study, inputs, stage, history) }, inputs };
+}
+
+/** Does whatever fitting on the validation dates the workspace does not hold yet. */
+export function complete(context: Context, inputs: Inputs, controls: Controls): Promise<void> {
+  return withSearchWorkers(context, controls, async (workers) => {
+    await search(context, workers, controls);
+    await probe(context, inputs, workers, controls);
+  });
+}
+
+export interface Decision {
+  readonly verdict: Verdict;
+  readonly basis: Basis;
+  /** The winner's. */
+  readonly horizon: number;
+  readonly validation: Validated;
+  readonly holdout?: RecordedHoldout;
+  /** A sentence for each input that tells too little of the deciding dates. */
+  readonly thin: readonly string[];
+  readonly suspicions: readonly Suspicion[];
+}
+
+/** Judges a finished study by the ledger as it stands. Once the holdout is opened, it decides. */
+export async function decide(context: Context, inputs: Inputs, controls: Controls): Promise<Decision> {
+  const {
+    study: { settings, development },
+    stage,
+    record,
+  } = context;
+  const horizon = horizonOf(settings, winnerOf(record));
+  const validation = await judgeValidation(context, controls);
+  const holdout = await recordedHoldout(context);
+  const [basis, deciding]: [Basis, Judged] = holdout ? ['holdout', holdout] : ['validation', validation];
+  const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development, basis);
+  const suspicions = suspicionsOf(context, deciding.stage, deciding.scores);
+  const verdict = verdictOf(basis, deciding.scores, horizon, thin.length > 0, suspicions);
+  return { verdict, basis, horizon, validation, holdout, thin, suspicions };
+}

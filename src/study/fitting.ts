@@ -1,0 +1,47 @@
+// What a study's threads do.
+import type { Checkpoint } from '../core/errors.ts';
+import type { Panel } from '../data/panel.ts';
+import type { Device } from '../nn/engine.ts';
+import { useDevice } from '../nn/program.ts';
+import { type Evaluation, Evaluator, type Failure, failureOf } from './evaluate.ts';
+import type { Fold } from './folds.ts';
+import { loadParts, type PartList } from './parts.ts';
+import { type Shuffled, withEachShuffled } from './probes/shuffle.ts';
+import type { Trial } from './trial.ts';
+
+/** What trials are walked over. */
+export interface Ground {
+  readonly panel: Panel;
+  readonly folds: readonly Fold[];
+}
+
+export interface FittingSetup extends PartList, Ground {
+  readonly device: Device;
+}
+
+interface Job {
+  readonly trials: readonly Trial[];
+  readonly seed: number;
+  /** In place of the setup's. */
+  readonly ground?: Ground;
+}
+
+export interface FittingJobs extends Record<string, (job: Job, checkpoint: Checkpoint) => Promise<unknown>> {
+  evaluate(job: Job, checkpoint: Checkpoint): Promise<Evaluation[]>;
+  /** For the job's one trial. */
+  shuffle(job: Job, checkpoint: Checkpoint): Promise<Shuffled | Failure>;
+}
+
+export default async function fitting(setup: FittingSetup): Promise<FittingJobs> {
+  await useDevice(setup.device);
+  const usual = new Evaluator(setup.panel, await loadParts(setup));
+  return {
+    async evaluate({ trials, seed, ground }, checkpoint) {
+      // A user's modules are loaded afresh for other data, so that they remember nothing of the real.
+      const evaluator = ground ? new Evaluator(ground.panel, await loadParts(setup)) : usual;
+      return evaluator.evaluate(trials, (ground ?? setup).folds, seed, checkpoint);
+    },
+    shuffle: ({ trials: [trial], seed }, checkpoint) =>
+      withEachShuffled(usual, trial, setup.folds, seed, checkpoint).catch(failureOf),
+  };
+}

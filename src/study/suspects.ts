@@ -1,0 +1,127 @@
+// What makes a verdict `suspect`, by name.
+import { minBy } from '../core/arrays.ts';
+import { count, fixed, percent, quote } from '../core/format.ts';
+import type { Panel } from '../data/panel.ts';
+import { foresightOf, type Moves } from '../evidence/foresight.ts';
+import type { Scores } from '../evidence/scores.ts';
+import { type Basis, isTooGood, type Suspicion } from '../evidence/verdict.ts';
+import { labelsOf } from '../features/labels.ts';
+import { featureRows } from '../features/matrix.ts';
+import { columnOf, type Rows } from '../features/rows.ts';
+import { correlation } from '../stats/moments.ts';
+import { isModule, partName } from './modules.ts';
+import type { LeakCheck } from './probes/results.ts';
+import type { Context } from './search/recording.ts';
+import type { Stage } from './stage.ts';
+import type { Study } from './study.ts';
+import { horizonOf } from './trial.ts';
+import { winnerOf } from './validation.ts';
+
+const MOST_NAMED = 5;
+/** A leak of one bar fakes an edge at any horizon that holds it, so this many bars are also tried singly. */
+const SINGLE_BARS = 7;
+const CHECK_DATES = 'Check that it is dated by the period that it describes, and when it is published.';
+
+/** `stage` and `scores` are those that decide. Validation is screened in any case. */
+export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Suspicion[] {
+  const { study, record } = context;
+  const winner = winnerOf(record);
+  const horizon = horizonOf(study.settings, winner);
+  const rows = featuresOf(study, stage);
+  const isHoldout = stage !== context.stage;
+  const earlier = isHoldout ? foreseers(context.stage, featuresOf(study, context.stage), horizon, 'validation') : [];
+  const named = [
+    ...leakSuspicions(record.probes?.leakCheck),
+    ...(earlier.length > 0 ? earlier : foreseers(stage, rows, horizon, isHoldout ? 'holdout' : 'validation')),
+  ];
+  if (!isTooGood(scores, horizon) || named.some(({ onlyEdge }) => !onlyEdge)) return named;
+
+  const card = stage.card(horizon);
+  const at = card.rows.map((row) => rows.at[row]);
+  const links = rows.names.map((name, i) => ({ name, link: correlation(columnOf({ ...rows, at }, i), card.outcomes) }));
+  const { name, link } = minBy(links, (each) => -Math.abs(each.link));
+  const step = isModule(winner.model)
+    ? `Check that ${winner.model} reads no data for itself.`
+    : `The feature closest to the outcome is ${quote(name)}, with a correlation of ${fixed(link)}. ${CHECK_DATES}`;
+  const message = `${percent(scores.accuracy)} is too accurate to be true. ${step}`;
+  return [{ code: 'too-good', cause: `the model ${winner.model} is too accurate to be true`, message }, ...named];
+}
+
+function featuresOf({ settings, parts }: Study, { panel, folds }: Stage): Rows {
+  const rows = featureRows(
+    panel,
+    settings.features.map((set) => parts.featureSets[partName(set)]),
+  );
+  return { ...rows, at: rows.at.subarray(folds[0].start, folds[folds.length - 1].end) };
+}
+
+function leakSuspicions(check: LeakCheck | undefined): Suspicion[] {
+  return (check?.models ?? []).flatMap(({ model, outcome, cut }): Suspicion[] => {
+    if (outcome === 'passed') return [];
+    if (outcome === 'leaks') {
+      const message = `${model} fails the leak check: its forecasts up to ${cut} changed when only later data did. It must read nothing past the last bar of the rows that it is given.`;
+      return [{ code: 'leak', cause: `the model ${model} reads the future`, message }];
+    }
+    const why =
+      outcome === 'failed'
+        ? `it gave no forecasts when it was refitted around ${cut}`
+        : 'the same data gave it other forecasts. Draw random numbers only from the `random` that `fit` is given';
+    const message = `${model} cannot be checked for leaks, and so cannot earn an edge: ${why}.`;
+    return [{ code: 'unchecked', cause: `the model ${model} cannot be checked for leaks`, message, onlyEdge: true }];
+  });
+}
+
+/** The outcome, and each of its first bars, for the rows of a stage. */
+function movesOf(panel: Panel, { at }: Rows, horizon: number): (Moves & { what: string })[] {
+  const after = (bars: number, ahead: number): Float64Array => {
+    const { values } = labelsOf(panel, { name: 'direction', horizon: bars });
+    return Float64Array.from(at, (row) => values[row + ahead] ?? NaN);
+  };
+  const singles = Array.from({ length: Math.min(horizon, SINGLE_BARS) }, (_, ahead) => ({
+    values: after(1, ahead),
+    horizon: 1,
+    what: ahead === 0 ? 'the next bar' : `the bar ${ahead + 1} ahead`,
+  }));
+  return horizon === 1
+    ? singles
+    : [{ values: after(horizon, 0), horizon, what: `the next ${horizon} bars` }, ...singles];
+}
+
+/** Columns, and then features that none of those explains, which alone call the outcome too well. */
+function foreseers({ panel }: Stage, rows: Rows, horizon: number, basis: Basis): Suspicion[] {
+  const moves = movesOf(panel, rows, horizon);
+  const suspect = (kind: string, name: string, views: Record<string, Float64Array>) => {
+    const found = Object.entries(views).flatMap(([view, series]) => {
+      const foresight = foresightOf(series, moves);
+      return foresight ? [{ ...foresight, view, kind, name }] : [];
+    });
+    return found.length > 0 ? [minBy(found, ({ accuracy }) => -accuracy)] : [];
+  };
+  const columns = panel.columns.flatMap(({ name, values }) => {
+    const view = (of: (row: number) => number): Float64Array => {
+      const series = new Float64Array(rows.at.length);
+      for (let i = 0; i < series.length; i++) series[i] = of(rows.at[i]);
+      return series;
+    };
+    return suspect('column', name, {
+      value: view((row) => values[row]),
+      'latest change': view((row) => values[row] - values[row - 1]),
+      'ratio to the close': view((row) => values[row] / panel.close[row]),
+    });
+  });
+  const features = rows.names.flatMap((name, i) =>
+    columns.some((column) => `${name}.`.startsWith(`${column.name}.`))
+      ? []
+      : suspect('feature', name, { value: columnOf(rows, i) }),
+  );
+  return [...columns, ...features]
+    .sort((a, b) => b.accuracy - a.accuracy)
+    .slice(0, MOST_NAMED)
+    .map(({ kind, name, view, moves: { what }, accuracy, n }) => ({
+      code: 'too-good',
+      cause: `the ${kind} ${JSON.stringify(name)} foretells the outcome too well to be true`,
+      message:
+        `The ${kind} ${JSON.stringify(name)} seems to hold the future: one threshold on its ${view} calls ${what} right on ` +
+        `${percent(accuracy)} of ${count(n, `${basis} bar`)}. ${kind === 'column' ? CHECK_DATES : 'Check what it is computed from.'}`,
+    }));
+}
