@@ -55,6 +55,13 @@ export function keep(indices: Int32Array, test: (index: number, position: number
   return kept.subarray(0, count);
 }
 
+/** As `map`, which on typed arrays is several times slower. */
+export function mapped(values: ArrayLike<number>, to: (value: number, index: number) => number): Float64Array {
+  const results = new Float64Array(values.length);
+  for (let i = 0; i < results.length; i++) results[i] = to(values[i], i);
+  return results;
+}
+
 /** The indices of the values that are not NaN. */
 export function presentIn(values: Float64Array): Int32Array {
   const indices = new Int32Array(values.length);

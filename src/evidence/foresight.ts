@@ -1,5 +1,5 @@
 // Whether one series alone foretells the outcome too well to be true.
-import { indexFrom } from '../core/arrays.ts';
+import { indexFrom, keep, pick, presentIn } from '../core/arrays.ts';
 import { isTooGood } from './verdict.ts';
 
 /** Thresholds are tried at this many quantiles of a sample. */
@@ -36,7 +36,10 @@ export function foresightOf<Foretold extends Moves>(
 /** Each value's bin, or -1. A value on an edge has a bin to itself, so that a sign or a flag is always split. */
 function binsOf(series: Float64Array): Int32Array {
   const stride = Math.ceil(series.length / SAMPLE);
-  const sample = series.filter((value, row) => row % stride === 0 && !Number.isNaN(value)).sort();
+  const sample = pick(
+    series,
+    keep(presentIn(series), (_, place) => place % stride === 0),
+  ).sort();
   const edges = Float64Array.from({ length: BINS }, (_, i) => sample[Math.floor((i * sample.length) / BINS)]);
   const bins = new Int32Array(series.length).fill(-1);
   for (let row = 0; row < series.length; row++) {

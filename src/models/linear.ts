@@ -1,3 +1,4 @@
+import { mapped } from '../core/arrays.ts';
 import type { Checkpoint } from '../core/errors.ts';
 import { Memo } from '../core/memo.ts';
 import { oneOf, real } from '../core/space.ts';
@@ -38,7 +39,7 @@ export const linear: Model<LinearParams, State> = {
   },
 
   async predict({ kind, intercept, weights }, { values, at }: Rows) {
-    return Float64Array.from(at, (bar) =>
+    return mapped(at, (bar) =>
       LOSSES[kind].predict(
         weights.reduce((score, weight, j) => score + weight * values[bar * weights.length + j], intercept),
       ),
@@ -49,7 +50,9 @@ export const linear: Model<LinearParams, State> = {
 /** The standardised features, and a column of ones. */
 function designOf(rows: Rows): { scales: Scale[]; design: Float64Array[] } {
   const scales = scalesOf(rows);
-  const columns = scales.map(({ centre, spread }, j) => columnOf(rows, j).map((value) => (value - centre) / spread));
+  const columns = scales.map(({ centre, spread }, j) =>
+    mapped(columnOf(rows, j), (value) => (value - centre) / spread),
+  );
   return { scales, design: [...columns, new Float64Array(rows.at.length).fill(1)] };
 }
 
@@ -64,7 +67,7 @@ function newton(
   const n = outcomes.values.length;
   const shrink = Float64Array.from(design, (_, j) => (j < design.length - 1 || intercept === 'shrunk' ? penalty : 0));
   const assess = (weights: Float64Array) => {
-    const predictions = combine(design, weights).map(loss.predict);
+    const predictions = mapped(combine(design, weights), loss.predict);
     const cost =
       dot(
         shrink,
@@ -80,19 +83,17 @@ function newton(
     checkpoint();
     const { weights, predictions } = best;
     const gradient = project(
-      predictions.map((p, i) => loss.gradient(outcomes.values[i], p)),
+      mapped(predictions, (p, i) => loss.gradient(outcomes.values[i], p)),
       weights,
     );
     if (dot(gradient, gradient) < TOLERANCE ** 2) break;
-    const curvature = predictions.map((p, i) => loss.curvature(outcomes.values[i], p));
-    const direction = conjugateGradient(
-      (v) =>
-        project(
-          combine(design, v).map((x, i) => x * curvature[i]),
-          v,
-        ),
-      gradient,
-    );
+    const curvature = mapped(predictions, (p, i) => loss.curvature(outcomes.values[i], p));
+    const bend = (v: Float64Array): Float64Array => {
+      const scores = combine(design, v);
+      for (let i = 0; i < n; i++) scores[i] *= curvature[i];
+      return project(scores, v);
+    };
+    const direction = conjugateGradient(bend, gradient);
     let next = best;
     for (let length = 1; length > 1e-3 && !(next.objective < best.objective); length /= 2) {
       next = assess(weights.map((weight, j) => weight - length * direction[j]));

@@ -203,7 +203,7 @@ function slices({ bars }: Of<'slices'>, width: number): Options {
   return {
     height: 170,
     x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
-    y: { label: null, tickFormat: '+.0~%', ticks: 4, nice: true },
+    y: { label: null, tickFormat: '.0~%', ticks: 4, nice: true },
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),
       Plot.rectY(rows, {
@@ -299,7 +299,7 @@ for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const describe = CHARTS[chart.type] as (chart: Chart, width: number) => Options;
   let drawnWidth = 0;
   const draw = (): void => {
-    const width = holder.clientWidth;
+    const width = Math.max(240, holder.clientWidth);
     if (width === drawnWidth) return;
     drawnWidth = width;
     const style = { fontFamily: 'inherit', fontSize: '12px' };

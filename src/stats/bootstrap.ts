@@ -1,3 +1,4 @@
+import { Growing } from '../core/growing.ts';
 import type { Random } from './random.ts';
 
 /** The middle 95% of an estimate's resamples, unless it says otherwise. */
@@ -20,18 +21,19 @@ export class StationaryBootstrap {
   constructor(n: number, meanBlock: number, random: Random, resamples: number) {
     this.#n = n;
     this.#ends = new Int32Array(resamples);
-    const blocks: number[] = [];
+    const blocks = new Growing(Int32Array);
     const logOfGoingOn = Math.log(1 - 1 / meanBlock);
     for (let resample = 0; resample < resamples; resample++) {
       for (let left = n; left > 0; ) {
         const length = Math.min(left, 1 + Math.floor(Math.log(random.uniform()) / logOfGoingOn));
         const start = random.below(n);
-        blocks.push(start, start + length);
+        blocks.push(start);
+        blocks.push(start + length);
         left -= length;
       }
       this.#ends[resample] = blocks.length;
     }
-    this.#blocks = new Int32Array(blocks);
+    this.#blocks = blocks.values;
   }
 
   /** The mean of the values in each resample. */

@@ -61,7 +61,13 @@ export function planLook(
   changes: Partial<Settings> = {},
 ): ReturnType<typeof planStudy> {
   const [bars, coin] = [studyBars(settings, read), studyCoin(settings, read)];
-  const end = Math.min(holdoutRow(settings, coin, bars, history), ...sealedRows(coin, bars, history));
+  const [own, sealed] = [holdoutRow(settings, coin, bars, history), Math.min(...sealedRows(coin, bars, history))];
+  if (sealed < Math.min(own, fewestBars(settings).development)) {
+    throw new InputError(
+      `Too few of these dates lie before ${formatTime(bars.times[sealed])}, where a sealed holdout of ${coin} has begun. Give earlier dates, or reveal that study first.`,
+    );
+  }
+  const end = Math.min(own, sealed);
   return planStudy(
     { ...settings, ...changes, holdoutFrom: formatTime(bars.times[Math.min(end, bars.times.length - 1)]) },
     read,
@@ -108,16 +114,16 @@ async function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: nu
   };
 }
 
-function checkLength(
-  { horizon: horizons, window, holdoutFrom }: Settings,
-  { prices }: Inputs,
-  { times }: Bars,
-  end: number,
-): void {
-  const horizon = Math.max(...horizons);
-  // Enough for a first fit, with the gaps before its stopping rows and its fold.
-  const firstFit = 40 + 3 * horizon;
-  const development = Math.ceil(firstFit / FIRST_FIT_SHARE);
+/** Enough for a first fit, with the gaps before its stopping rows and its fold. */
+function fewestBars({ horizon }: Settings): { firstFit: number; development: number } {
+  const firstFit = 40 + 3 * Math.max(...horizon);
+  return { firstFit, development: Math.ceil(firstFit / FIRST_FIT_SHARE) };
+}
+
+function checkLength(settings: Settings, { prices }: Inputs, { times }: Bars, end: number): void {
+  const { window, holdoutFrom } = settings;
+  const horizon = Math.max(...settings.horizon);
+  const { firstFit, development } = fewestBars(settings);
   const files = some(prices.map(({ name }) => name));
   if (window !== undefined && window < firstFit) {
     throw new InputError(`"window" is ${window}, but must be at least ${firstFit} bars at a horizon of ${horizon}.`);

@@ -1,5 +1,5 @@
 // What makes a verdict `suspect`, by name.
-import { minBy } from '../core/arrays.ts';
+import { mapped, minBy } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
 import type { Panel } from '../data/panel.ts';
 import { foresightOf, type Moves } from '../evidence/foresight.ts';
@@ -75,7 +75,7 @@ function leakSuspicions(check: LeakCheck | undefined): Suspicion[] {
 function movesOf(panel: Panel, { at }: Rows, horizon: number): (Moves & { what: string })[] {
   const after = (bars: number, ahead: number): Float64Array => {
     const { values } = labelsOf(panel, { name: 'direction', horizon: bars });
-    return Float64Array.from(at, (row) => values[row + ahead] ?? NaN);
+    return mapped(at, (row) => values[row + ahead] ?? NaN);
   };
   const singles = Array.from({ length: Math.min(horizon, SINGLE_BARS) }, (_, ahead) => ({
     values: after(1, ahead),
@@ -98,11 +98,7 @@ function foreseers({ panel }: Stage, rows: Rows, horizon: number, basis: Basis):
     return found.length > 0 ? [minBy(found, ({ accuracy }) => -accuracy)] : [];
   };
   const columns = panel.columns.flatMap(({ name, values }) => {
-    const view = (of: (row: number) => number): Float64Array => {
-      const series = new Float64Array(rows.at.length);
-      for (let i = 0; i < series.length; i++) series[i] = of(rows.at[i]);
-      return series;
-    };
+    const view = (of: (row: number) => number): Float64Array => mapped(rows.at, of);
     return suspect('column', name, {
       value: view((row) => values[row]),
       'latest change': view((row) => values[row] - values[row - 1]),

@@ -91,7 +91,7 @@ function fragilityRows(
   { backtests, trading }: NamedPeriod,
 ): Content[][] {
   const cost = (value: number | null): string =>
-    value === null ? 'over 5%' : value === 0 ? 'none, even for free' : percent(value, 3);
+    value === null ? 'over 5%' : value === 0 ? 'behind even for free' : percent(value, 3);
   const paid = `it pays ${percent(trading.fee + trading.slippage, 3)}`;
   return [
     row(

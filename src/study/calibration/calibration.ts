@@ -12,7 +12,7 @@ export const REDUCED_STUDY: StudyKeys = {
   trials: 30,
   space: {
     select: { by: 'correlation', keep: [1, 3, 10] },
-    boosting: { trees: [25, 50], rate: [0.02, 0.05], leaves: [2, 4], minLeaf: 100 },
+    boosting: { trees: [25, 50], rate: [0.02, 0.05], leaves: [2, 4], minLeaf: 100, rowShare: 1 },
   },
 };
 
