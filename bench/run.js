@@ -1,9 +1,11 @@
 // Times nopeek and its peers side by side. Usage: npm run bench [-- [--json] [words in a row's name]]
+
 import { mkdtempSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { backtestModel } from '../dist/backtest/strategies.js';
 import { table } from '../dist/cli/text.js';
 import { range } from '../dist/core/arrays.js';
+import { SuperiorAbility } from '../dist/evidence/spa.js';
 import { marketCsv, run, simulateMarket } from '../dist/index.js';
 import { boost, LIGHTGBM_DEFAULTS } from '../dist/models/boosting.js';
 import { Random } from '../dist/stats/random.js';
@@ -58,6 +60,19 @@ async function backtests() {
   };
 }
 
+/** One core each. arch does not studentise, which spares it work. */
+async function superiorAbility() {
+  const [trials, bars, block, resamples] = [1000, 1500, 10, 4999];
+  const random = new Random('spa');
+  const gains = Float64Array.from({ length: trials * bars }, () => random.normal());
+  const ours = await seconds(() => {
+    const test = new SuperiorAbility(bars, block, random, resamples);
+    const statistics = Array.from({ length: trials }, (_, i) => test.add(gains.subarray(i * bars, (i + 1) * bars)));
+    test.pValue(Math.max(...statistics));
+  });
+  return { ours, peer: peerSeconds('arch', { gains: shared(gains, bars), block, resamples }), count: trials };
+}
+
 /** The default study, from files to report. */
 async function threads() {
   const csv = marketCsv(simulateMarket());
@@ -93,6 +108,7 @@ const OTHERS = [
   ['Booster, 2,000 × 100', 'LightGBM', 2, () => booster(2000, 5)],
   ['Booster, 50,000 × 100', 'LightGBM', 0.5, () => booster(50_000, 1)],
   ['1,000 backtests of 3,000 bars', 'vectorbt', 2, backtests],
+  ['SPA over 1,000 trials', 'arch', 5, superiorAbility],
   ['2 threads against 1', '1 thread', 1.8, threads],
 ];
 

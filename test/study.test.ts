@@ -132,7 +132,14 @@ describe('the holdout', () => {
     const prices = readFileSync(study.prices);
     rmSync(study.prices);
     const opened = await reveal({ dir: study.dir });
-    expect(ledgerOf(study).map(({ type }) => type)).toEqual(['study', 'trials', 'finished', 'opening', 'holdout']);
+    expect(ledgerOf(study).map(({ type }) => type)).toEqual([
+      'study',
+      'trials',
+      'finished',
+      'probes',
+      'opening',
+      'holdout',
+    ]);
     expect(await reveal({ dir: study.dir })).toEqual(opened);
     expect(await reveal({ dir: study.dir, again: true })).toEqual(opened);
     fileWith(prices, 'prices.csv', dirname(study.prices));

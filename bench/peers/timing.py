@@ -116,7 +116,17 @@ def panel(work):
     return time.perf_counter() - start
 
 
+def superior_ability(work):
+    from arch.bootstrap import SPA
+
+    losses = -array(work["gains"]).T
+    start = time.perf_counter()
+    SPA(np.zeros(len(losses)), losses, block_size=work["block"], reps=work["resamples"], seed=1).compute()
+    return time.perf_counter() - start
+
+
 PEERS = {
+    "arch": superior_ability,
     "pandas": panel,
     "PyTorch": lambda work: in_parallel(torch_fit, work),
     "Keras": lambda work: in_parallel(keras_fit, work),

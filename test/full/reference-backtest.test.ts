@@ -7,7 +7,8 @@ import { metricsOf } from '../../src/backtest/metrics.ts';
 import { backtestAll } from '../../src/backtest/strategies.ts';
 import { barsOf } from '../../src/data/bars.ts';
 import { readDataset } from '../../src/data/files/read.ts';
-import { MARKET } from '../helpers.ts';
+import { audit } from '../../src/index.ts';
+import { folder, MARKET } from '../helpers.ts';
 
 const reference = await readDataset(join(MARKET, 'reference-backtest/best_test_dataset.csv'));
 // Binance's closes equal the reference's, and reach back far enough to warm up our own bands.
@@ -76,4 +77,35 @@ test('our bands equal the published ones, and those give the same trades', () =>
   for (const band of ['lower', 'middle', 'upper']) expect(ours[band].subarray(0, 433)).toBeNear(published[band]);
   const account = runAccount(column('close'), bollingerPositions(column('close'), published, [1, -1]), trading);
   expect(metricsOf(account, reference.times, bars.bar, 0.04)).toEqual(backtestFrom(0).bollinger.metrics);
+});
+
+const audited = (keys) =>
+  audit({
+    dir: folder(),
+    file: join(MARKET, 'reference-backtest/best_test_dataset.csv'),
+    prediction: 'Predicted_Target',
+    slippage: 0,
+    ...keys,
+  });
+
+test('an audit finds no edge in it, and that one trade is its whole lead', async () => {
+  const { verdict, luck, strategies, findings } = await audited({});
+  expect([verdict, luck.binomial.right, luck.binomial.calls]).toEqual(['no-edge', 225, 432]);
+  expect(strategies.model.finalEquity).toBeCloseTo(1919.83, 2);
+  expect(findings.map(({ code }) => code)).toEqual(['near-constant', 'one-trade']);
+});
+
+test('from the second row, the audit gives the published robustness figures', async () => {
+  const { flipSweep, random, slices } = (await audited({ from: '2024-07-19' })).luck;
+  expect(flipSweep).toMatchObject({
+    beatingAlwaysLong: 80,
+    alwaysLong: expect.closeTo(1677.47, 2),
+    median: expect.closeTo(652.67, 2),
+  });
+  expect(1 - flipSweep.asGood).toBeCloseTo(0.899, 2);
+  expect(slices.map(({ model, buyAndHold }) => model - buyAndHold > 0.001)).toEqual([true, false, false, false, false]);
+  // Each side's median of 1,000 draws has a standard error of 2%.
+  expect(Math.abs(random.coinFlip.median / 608 - 1)).toBeLessThan(0.08);
+  expect(random.sameShare.median / 1450).toBeCloseTo(1, 1);
+  expect(Math.abs(random.sameShare.asGood - 0.063)).toBeLessThan(0.02);
 });

@@ -3,8 +3,8 @@ import { readFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { chromium } from 'playwright-core';
 import { afterAll, expect, test } from 'vitest';
-import { run } from '../../src/index.ts';
-import { fileWith, simulatedStudy } from '../helpers.ts';
+import { audit, autopsy, calibrate, run } from '../../src/index.ts';
+import { editLines, fileWith, folder, simulatedStudy } from '../helpers.ts';
 
 const executablePath = process.env.CHROMIUM ?? execSync('command -v chromium', { encoding: 'utf8' }).trim();
 const browser = await chromium.launch({ executablePath });
@@ -22,23 +22,36 @@ async function open(report, width) {
   return { page, incidents };
 }
 
+async function expectSound(report, width, charts) {
+  const { page, incidents } = await open(report, width);
+  expect(await page.locator('.chart > svg').count()).toBe(charts);
+  expect(await page.locator('main').innerText()).not.toMatch(/NaN|undefined[^.]|null|Infinity/);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+  expect(incidents).toEqual([]);
+  return page;
+}
+
+test.each([1200, 380])('an audit, an autopsy and a calibration draw at %i pixels', async (width) => {
+  const study = simulatedStudy();
+  await expectSound((await autopsy({ ...study, seeds: 2 })).report, width, 1);
+  await expectSound((await calibrate({ dir: folder(), markets: 1, days: 400, trials: 2 })).report, width, 1);
+  editLines(study.prices, (lines) => lines.map((line, i) => `${line},${i === 0 ? 'prediction' : 0.4 + (i % 7) / 30}`));
+  await expectSound((await audit({ dir: study.dir, file: study.prices })).report, width, 6);
+});
+
 test.each([
-  ['sealed', 1200, 4, {}],
-  ['opened', 1200, 6, { reveal: true }],
-  ['opened', 380, 6, { reveal: true, objective: 'sharpe', horizon: 2 }],
-  ['opened', 1200, 6, { reveal: true, target: 'price', horizon: [1, 2], models: ['boosting', 'average'], trials: 9 }],
-  ['sealed', 380, 4, { models: 'baseline', simulated: true }],
+  ['sealed', 1200, 8, {}],
+  ['opened', 1200, 10, { reveal: true }],
+  ['opened', 380, 10, { reveal: true, objective: 'sharpe', horizon: 2 }],
+  ['opened', 1200, 10, { reveal: true, target: 'price', horizon: [1, 2], models: ['boosting', 'average'], trials: 9 }],
+  ['sealed', 380, 7, { models: 'baseline', simulated: true }],
 ])(
   'with the holdout %s, at %i pixels, it draws %i charts without an error or a request',
-  async (_, width, charts, keys) => {
+  async (holdout, width, charts, keys) => {
     const result = await run({ ...simulatedStudy(), ...keys });
-    const { page, incidents } = await open(result.report, width);
+    const page = await expectSound(result.report, width, charts);
     expect(await page.locator('h1').innerText()).toBe(result.summary.headline);
-    expect(await page.locator('.chart > svg').count()).toBe(charts);
-    expect(await page.locator('[aria-label=line] path').count()).toBe(5 * (charts - 2));
-    expect(await page.locator('main').innerText()).not.toMatch(/NaN|undefined[^.]|null|Infinity/);
-    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
-    expect(incidents).toEqual([]);
+    expect(await page.locator('[aria-label=line] path').count()).toBe((holdout === 'sealed' ? 10 : 20) + 1);
   },
 );
 
@@ -49,7 +62,7 @@ test('a sealed report holds no price from the holdout, and shows values on hover
     .map(Number);
   expect(Math.max(...times)).toBe(Date.parse(dates.holdout) - 86_400_000);
   const { page } = await open(report, 1200);
-  const equity = page.locator('.chart > svg').nth(1);
+  const equity = page.locator('figure', { hasText: 'on a log scale' }).locator('svg');
   await equity.locator('[aria-label=line] path').last().hover({ force: true });
   await expect.poll(() => equity.locator('[aria-label=tip]').textContent()).toMatch(/20\d\d-\d\d-\d\d: \d/);
 });

@@ -1,0 +1,183 @@
+import { describe, expect, test } from 'vitest';
+import { DAY, formatTime } from '../src/core/time.ts';
+import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
+import { audit, ledger, run } from '../src/index.ts';
+import { Random } from '../src/stats/random.ts';
+import { fileWith, folder, nopeek, simulatedStudy } from './helpers.ts';
+
+const market = simulateMarket({ days: 900 });
+const { times, close } = market.bars;
+const prices = fileWith(marketCsv(market).prices, 'prices.csv');
+const rises = (day, bars = 1) => close[day + bars] > close[day];
+const random = new Random('audit');
+const skilled = Array.from(times, (_, day) => rises(day) === random.uniform() < 0.6);
+const guessed = Array.from(times, () => random.uniform() < 0.5);
+
+function fileOf(value, { header = 'date,close,prediction', days = [...times.keys()] } = {}) {
+  const cells = (day) => [formatTime(times[day]), ...(header.includes('close') ? [close[day]] : []), value(day) ?? ''];
+  return fileWith(`${header}\n${days.map((day) => `${cells(day)}\n`).join('')}`, 'calls.csv');
+}
+const audited = (value, keys = {}, layout = undefined) =>
+  audit({ dir: folder(), file: fileOf(value, layout), ...keys });
+const codes = ({ findings }) => findings.map(({ code }) => code);
+const right = skilled.slice(0, -1).filter((up, day) => up === rises(day)).length;
+
+describe('the same calls, however they are written', () => {
+  test.each([
+    ['call', [0, 1]],
+    ['call', [-1, 1]],
+    ['call', ['Down', ' UP']],
+    ['call', ['sell', 'buy']],
+    ['call', ['False', 'True']],
+    ['probability', [0.42, 0.58]],
+    ['probability', [42, 58]],
+    ['return', [-0.003, 0.003]],
+    ['position', [-0.5, 0.5]],
+  ])('as a %s of %j', async (kind, spellings) => {
+    const { prediction, verdict, scores } = await audited((day) => spellings[Number(skilled[day])]);
+    expect([prediction.kind, verdict, scores.n, scores.accuracy]).toEqual([kind, 'edge', 899, right / 899]);
+  });
+
+  test('as prices', async () => {
+    const { prediction, verdict, scores } = await audited((day) => close[day] * (skilled[day] ? 1.003 : 0.997));
+    expect([prediction.kind, verdict, scores.accuracy]).toEqual(['price', 'edge', right / 899]);
+  });
+
+  test('dated by their target, in words alone, with the prices in another file', async () => {
+    const plain = await audited((day) => Number(skilled[day]));
+    const layout = { header: 'Day,My Call', days: [...times.keys()].slice(1) };
+    const other = await audited(
+      (day) => (skilled[day - 1] ? 'up' : 'down'),
+      { prices, dated: 'target', prediction: 'my call' },
+      layout,
+    );
+    expect(other.scores).toEqual(plain.scores);
+    expect(other.strategies.model.finalEquity / plain.strategies.model.finalEquity).toBeCloseTo(1, 4);
+  });
+});
+
+test('positions are traded as they are, and beside shorts a 0 is no call', async () => {
+  const file = fileWith(
+    'date,close,position\n2024-01-01,100,0.5\n2024-01-02,110,0\n2024-01-03,100,-1\n2024-01-04,90,0\n',
+  );
+  const { scores, strategies, verdict } = await audit({
+    dir: folder(),
+    file,
+    prediction: 'position',
+    fee: 0,
+    slippage: 0,
+  });
+  expect([verdict, scores.n, scores.accuracy]).toEqual(['too-little-data', 2, 1]);
+  expect(strategies.model.finalEquity).toBeCloseTo(1000 * 1.05 * 1.1, 8);
+});
+
+test('weekly calls at a horizon of 7 do not overlap, and each is held for its week', async () => {
+  const days = [...times.keys()].filter((day) => day % 7 === 0);
+  const { scores, verdict, luck, strategies } = await audited(
+    () => 1,
+    { prices, horizon: 7 },
+    { header: 'date,prediction', days },
+  );
+  expect([verdict, scores.n, luck.binomial.calls]).toEqual(['no-edge', 128, 128]);
+  expect(strategies.model).toEqual(strategies.buyAndHold);
+});
+
+test('admitted trials multiply the p-value, and can cost the edge', async () => {
+  const modest = (day) => Number(day % 2 ? skilled[day] : guessed[day]);
+  const [one, many] = [await audited(modest), await audited(modest, { trials: 1000 })];
+  expect([one.verdict, many.verdict]).toEqual(['edge', 'no-edge']);
+  expect(many.scores.pValue).toBeCloseTo(Math.min(1, 1000 * one.scores.pValue), 10);
+  expect(many.assumes.join()).toContain('best of 1,000');
+});
+
+test.each([
+  ['persistent calls', 1, (state) => Number(state > 0)],
+  ['timid probabilities', 7, (state) => 0.5 + 0.002 * state],
+])('of 60 files of %s that know nothing, at most 5 get an edge', async (_, horizon, write) => {
+  let [edges, state] = [0, 0];
+  const drifting = () => {
+    state = 0.9 * state + random.normal();
+    return write(state);
+  };
+  for (let i = 0; i < 60; i++)
+    edges += Number((await audited(drifting, { horizon, to: formatTime(times[400]) })).verdict === 'edge');
+  expect(edges).toBeLessThanOrEqual(5);
+});
+
+describe('it recognises', () => {
+  test.each([
+    ['the outcome itself', (day) => Number(rises(day)), 'suspect', /shifted 1 bar early/],
+    ['the move after it', (day) => Number(rises(day + 1)), 'suspect', /1 bar later on 100.0%/],
+    ['the move just ended', (day) => Number(rises(day - 1)), 'no-edge', /had just ended on 100.0%.*--dated target/],
+    ['real skill, dated by its target', (day) => Number(skilled[day - 1] ?? 1), 'no-edge', /--dated target/],
+  ])('%s as a shift', async (_, value, verdict, message) => {
+    const result = await audited(value);
+    expect(result.verdict).toBe(verdict);
+    expect(result.findings[0]).toEqual({ code: 'shifted', message: expect.stringMatching(message) });
+  });
+
+  test.each([
+    ['the last close', (day) => close[day]],
+    ['a mean of the last three', (day) => (close[day] + close[Math.max(0, day - 1)] + close[Math.max(0, day - 2)]) / 3],
+  ])('a price forecast that is %s', async (_, value) => {
+    const result = await audited(value);
+    expect([result.verdict, codes(result)]).toEqual(['no-edge', expect.arrayContaining(['repeats-last-price'])]);
+  });
+
+  test('a near-constant call, and probabilities that are too bold', async () => {
+    expect(codes(await audited((day) => Number(day % 20 > 0)))).toContain('near-constant');
+    const bold = (day) => (skilled[day] ? 0.95 : 0.05);
+    expect(codes(await audited(bold))).toContain('overconfident');
+    expect((await audited(bold, { kind: 'call' })).verdict).toBe('edge');
+  });
+
+  test('nothing in honest guesses', async () => {
+    const result = await audited((day) => Number(guessed[day]));
+    expect([result.verdict, codes(result)]).toEqual(['no-edge', []]);
+  });
+
+  test('calls that were published after their decision', async () => {
+    const known = (day) => new Date(times[day] + (day < 10 ? 2 : 1) * DAY).toISOString();
+    const result = await audited(
+      (day) => `${Number(guessed[day])},${known(day)}`,
+      {},
+      { header: 'date,close,prediction,known_at' },
+    );
+    expect([result.scores.n, codes(result)]).toEqual([889, ['late']]);
+  });
+});
+
+test.each([
+  [() => 1, {}, { header: 'date,close,signal' }, /no column named "prediction".*--prediction: it has close, signal/],
+  [() => 1, {}, { header: 'date,prediction' }, /no column of closing prices.*--prices/],
+  [(day) => day % 3, {}, undefined, /runs from 0 to 2, and it is unclear/],
+  [(day) => (day === 5 ? 'maybe' : 'up'), {}, undefined, /row 7: "maybe"/],
+  [
+    (day) => (day === 5 ? 1.2 : 0.5),
+    { kind: 'probability' },
+    undefined,
+    /1.2 .* for 2016-01-06, which is not a probability/,
+  ],
+  [() => 1, { from: '2030-01-01' }, undefined, /under two predictions/],
+  [() => 1, { horizon: 5000 }, undefined, /Check --horizon/],
+  [() => 1, { dated: 'today' }, undefined, /"dated" is "today"/],
+  [() => 1, { prices, bar: '1w' }, undefined, /every 1d, but the prices have 7d bars/],
+])('bad input %# is refused with its cause', async (value, keys, layout, message) => {
+  await expect(audited(value, keys, layout)).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(message),
+  });
+});
+
+test('it is noted once, and spends no holdout', async () => {
+  const study = { ...simulatedStudy({ days: 900 }), coin: 'BTC' };
+  await run(study);
+  const file = fileOf((day) => Number(skilled[day]));
+  const { status, stdout } = await nopeek(['audit', file, '--coin', 'btc', '--dir', study.dir, '--json']);
+  expect([status, JSON.parse(stdout)]).toEqual([0, await audit({ file, coin: 'btc', dir: study.dir })]);
+  const { studies, notes } = await ledger(study);
+  expect([studies[0].holdout, notes.map(({ command, verdict }) => [command, verdict])]).toEqual([
+    'sealed',
+    [['audit', 'edge']],
+  ]);
+});
