@@ -38,7 +38,9 @@ const install = () =>
 
 function compile() {
   rmSync(at('dist'), { recursive: true, force: true });
-  shell('npx --no-install --global=false --location=project tsc');
+  const npx = (command) => shell(`npx --no-install --global=false --location=project ${command}`);
+  npx('tsc');
+  npx('esbuild dist/report/draw/main.js --bundle --format=esm --log-level=warning --outfile=dist/report/draw.js');
   cpSync(at('src/report/style.css'), at('dist/report/style.css'));
   chmodSync(at('dist/cli/main.js'), 0o755);
 }
