@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { runAccount } from '../src/backtest/account.ts';
 import { bollingerPositions } from '../src/backtest/bollinger.ts';
 import { metricsOf, sharpeRatio, sortinoRatio } from '../src/backtest/metrics.ts';
-import { modelPositions } from '../src/backtest/positions.ts';
+import { callsOf, positionsOf } from '../src/backtest/positions.ts';
 import { backtestAll } from '../src/backtest/strategies.ts';
 import { DAY, HOUR } from '../src/core/time.ts';
 import { barsAt, floats } from './helpers.ts';
@@ -106,8 +106,8 @@ describe('strategies', () => {
 
   test('the position is the mean of the last h calls', () => {
     const predictions = { kind: 'probability', horizon: 3, values: floats(0.9, 0.2, 0.6, 0.1, 0.3) };
-    expect(modelPositions(predictions, 'long-short')).toBeNear([1, 0, 1 / 3, -1 / 3, -1 / 3]);
-    expect(modelPositions(predictions, 'long-only')).toBeNear([1, 1 / 2, 2 / 3, 1 / 3, 1 / 3]);
+    expect(positionsOf(callsOf(predictions, { position: 'long-short' }, {}))).toBeNear([1, 0, 1 / 3, -1 / 3, -1 / 3]);
+    expect(positionsOf(callsOf(predictions, { position: 'long-only' }, {}))).toBeNear([1, 1 / 2, 2 / 3, 1 / 3, 1 / 3]);
   });
 
   test('Bollinger leaves at the stop or the middle, and not to re-enter that day', () => {

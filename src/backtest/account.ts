@@ -1,10 +1,12 @@
 // The one accounting, for every strategy.
 export const STARTING_EQUITY = 1000;
 
-/** Each is a share of the value of every fill. */
 export interface Costs {
+  /** This and the next are shares of the value of every fill. */
   readonly fee: number;
   readonly slippage: number;
+  /** For each row, what a short pays for the bar into it, as a share of its value at the close before. */
+  readonly borrowing?: Float64Array;
 }
 
 /** A stretch in the market on one side. */
@@ -27,7 +29,11 @@ export interface Account {
  * Trades each row's position, a signed share of equity, at that row's close. A fill is sized on the equity before its
  * own cost, and the quantity is held until the position changes. The last row closes. Ruin leaves 0, and is final.
  */
-export function runAccount(close: Float64Array, positions: ArrayLike<number>, { fee, slippage }: Costs): Account {
+export function runAccount(
+  close: Float64Array,
+  positions: ArrayLike<number>,
+  { fee, slippage, borrowing }: Costs,
+): Account {
   const cost = fee + slippage;
   const curve = new Float64Array(close.length);
   const trades: Trade[] = [];
@@ -40,6 +46,7 @@ export function runAccount(close: Float64Array, positions: ArrayLike<number>, { 
   for (let row = 0; row < close.length && equity > 0; row++) {
     const price = close[row];
     if (row > 0) equity += quantity * (price - close[row - 1]);
+    if (borrowing && quantity < 0) equity += quantity * close[row - 1] * borrowing[row];
     const wanted = row === close.length - 1 || equity <= 0 ? 0 : positions[row];
     if (wanted !== position) {
       if (position !== 0 && wanted * position <= 0) {

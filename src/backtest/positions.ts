@@ -1,4 +1,6 @@
-import type { Kind, Predictions } from '../core/types.ts';
+import { YEAR } from '../core/time.ts';
+import type { Bars, Kind, Predictions } from '../core/types.ts';
+import { trailingVariance } from '../features/variance.ts';
 import { LOSSES } from '../stats/loss.ts';
 
 /** The position that each rule takes on a call of "down". On "up", all are long. */
@@ -16,13 +18,37 @@ export interface Calls {
   readonly bars: number;
 }
 
-export function callsOf({ kind, values, horizon, positions }: Predictions, rule: PositionRule): Calls {
-  const down = POSITION_RULES[rule];
-  if (positions) return { sizes: positions.map((size) => (down === 0 ? Math.max(0, size) : size)), bars: 1 };
-  const sizes = new Float64Array(values.length);
-  for (let row = 0; row < sizes.length; row++)
-    sizes[row] = Number.isNaN(values[row]) ? NaN : callsUp(kind, values[row]) ? 1 : down;
-  return { sizes, bars: horizon };
+export interface Sizing {
+  readonly position: PositionRule;
+  /** A forecast nearer than this to even odds, or to no change, stays flat. */
+  readonly unsure?: number;
+  /** Yearly. A position shrinks until its forecast volatility is no higher. 0 turns that off. */
+  readonly targetVolatility?: number;
+}
+
+/** What a forecast of volatility aims for, unless the study says. */
+export const USUAL_TARGET = 0.5;
+
+/** `close` ends with the rows of the predictions. A forecast of risk has no side, so it only scales a long position. */
+export function callsOf(predictions: Predictions, sizing: Sizing, { bar, close }: Pick<Bars, 'bar' | 'close'>): Calls {
+  const { kind, risk, values, horizon, positions } = predictions;
+  const { unsure = 0, targetVolatility = kind === 'variance' ? USUAL_TARGET : 0 } = sizing;
+  const [down, { neutral }] = [POSITION_RULES[sizing.position], LOSSES[kind]];
+  const sizes = (positions ?? values).slice();
+  for (let row = 0; row < sizes.length; row++) {
+    const value = sizes[row];
+    if (Number.isNaN(value)) continue;
+    if (positions) sizes[row] = down === 0 ? Math.max(0, value) : value;
+    else if (risk) sizes[row] = kind === 'variance' ? 1 : 1 - value;
+    else sizes[row] = Math.abs(value - neutral) < unsure ? 0 : callsUp(kind, value) ? 1 : down;
+  }
+  if (targetVolatility > 0) {
+    const [variances, bars] =
+      kind === 'variance' ? [values, horizon] : [trailingVariance(close).subarray(-values.length), 1];
+    for (let row = 0; row < sizes.length; row++)
+      sizes[row] *= Math.min(1, targetVolatility / Math.sqrt((variances[row] * YEAR) / (bars * bar)));
+  }
+  return { sizes, bars: positions || risk ? 1 : horizon };
 }
 
 /** The mean of the calls that still stand, so that each is held for as long as it speaks of. With none, it is flat. */
@@ -37,8 +63,4 @@ export function positionsOf({ sizes, bars }: Calls): Float64Array {
     positions[row] = standing > 0 ? total / standing : 0;
   }
   return positions;
-}
-
-export function modelPositions(predictions: Predictions, rule: PositionRule): Float64Array {
-  return positionsOf(callsOf(predictions, rule));
 }

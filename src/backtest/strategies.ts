@@ -1,12 +1,14 @@
-import { indexFrom, mapValues } from '../core/arrays.ts';
+import { indexFrom, mapped, mapValues } from '../core/arrays.ts';
+import { YEAR } from '../core/time.ts';
 import type { Bars, Predictions } from '../core/types.ts';
 import { type Account, type Costs, runAccount } from './account.ts';
 import { bandsOf, bollingerPositions } from './bollinger.ts';
 import { type Metrics, metricsOf } from './metrics.ts';
-import { modelPositions, type PositionRule } from './positions.ts';
+import { type Calls, callsOf, POSITION_RULES, positionsOf, type Sizing } from './positions.ts';
 
-export interface Trading extends Costs {
-  readonly position: PositionRule;
+export interface Trading extends Omit<Costs, 'borrowing'>, Sizing {
+  /** The yearly rate that shorts pay on their value. */
+  readonly funding?: number;
   /** A yearly rate, for the Sharpe and Sortino ratios. */
   readonly riskFree: number;
 }
@@ -25,13 +27,42 @@ export function rowsOf({ times }: Prices, predictions: Predictions): [number, nu
   return [start, start + predictions.times.length];
 }
 
-function backtest(prices: Prices, predictions: Predictions, positions: Float64Array, trading: Trading): Backtest {
-  const account = runAccount(prices.close.subarray(...rowsOf(prices, predictions)), positions, trading);
-  return { ...account, metrics: metricsOf(account, predictions.times, prices.bar, trading.riskFree) };
+/** A forecast as it is traded. */
+export interface Traded {
+  readonly close: Float64Array;
+  readonly calls: Calls;
+  /** The position on a call of "down". */
+  readonly down: number;
+  readonly costs: Costs;
+}
+
+export function tradedOf(prices: Prices, predictions: Predictions, trading: Trading): Traded {
+  const [start, end] = rowsOf(prices, predictions);
+  const [{ times }, { fee, slippage, funding }] = [predictions, trading];
+  const borrowing = funding ? mapped(times, (time, row) => (funding * (time - times[row - 1])) / YEAR) : undefined;
+  return {
+    close: prices.close.subarray(start, end),
+    calls: callsOf(predictions, trading, { bar: prices.bar, close: prices.close.subarray(0, end) }),
+    down: POSITION_RULES[trading.position],
+    costs: { fee, slippage, borrowing },
+  };
+}
+
+function backtester(
+  { bar }: Prices,
+  { times }: Predictions,
+  { close, costs }: Traded,
+  { riskFree }: Trading,
+): (positions: Float64Array) => Backtest {
+  return (positions) => {
+    const account = runAccount(close, positions, costs);
+    return { ...account, metrics: metricsOf(account, times, bar, riskFree) };
+  };
 }
 
 export function backtestModel(prices: Prices, predictions: Predictions, trading: Trading): Backtest {
-  return backtest(prices, predictions, modelPositions(predictions, trading.position), trading);
+  const traded = tradedOf(prices, predictions, trading);
+  return backtester(prices, predictions, traded, trading)(positionsOf(traded.calls));
 }
 
 /** The model's signal and what it is compared with, all on the dates of the predictions. */
@@ -41,14 +72,15 @@ export function backtestAll(
   trading: Trading,
 ): Record<StrategyName, Backtest> {
   const [start, end] = rowsOf(prices, predictions);
-  const close = prices.close.subarray(start, end);
+  const traded = tradedOf(prices, predictions, trading);
+  const { close } = traded;
   const bands = bandsOf(prices.close.subarray(0, end), start);
   const positions = {
-    model: modelPositions(predictions, trading.position),
+    model: positionsOf(traded.calls),
     buyAndHold: close.map(() => 1),
     bollinger: bollingerPositions(close, bands, [1, -1]),
     bollingerLong: bollingerPositions(close, bands, [1]),
     bollingerShort: bollingerPositions(close, bands, [-1]),
   };
-  return mapValues(positions, (each) => backtest(prices, predictions, each, trading));
+  return mapValues(positions, backtester(prices, predictions, traded, trading));
 }

@@ -11,6 +11,8 @@ export function numeric(value: string): number {
   return Number(value);
 }
 
+export const numbers = (value: string): number[] => value.split(',').map(numeric);
+
 export function commonFlags(command: Command): Command {
   return command
     .optionsGroup('Options:')
@@ -38,6 +40,9 @@ export function tradingFlags(command: Command): Command {
   return command
     .optionsGroup('Trading:')
     .option('--position <rule>', 'long-short (default) or long-only')
+    .option('--unsure <margin>', 'stay flat this near to even odds, as in 0.02; several are searched', numbers)
+    .option('--target-volatility <yearly>', 'shrink positions to this, as in 0.4; several are searched', numbers)
+    .option('--funding <rate>', 'what shorts pay a year (default: 0)', numeric)
     .option('--fee <share>', 'per fill (default: 0.001)', numeric)
     .option('--slippage <share>', 'per fill (default: 0.0005)', numeric)
     .option('--risk-free <rate>', 'yearly (default: 0)', numeric);
@@ -49,11 +54,11 @@ export function studyFlags(command: Command, seeds = 5): Command {
     .optionsGroup('Data:')
     .option(
       '--prices <file>',
-      'a file of prices, or a feed such as binance:BTC; repeat it for stretches of one market',
+      'a file of prices, or a feed such as binance:BTC; repeat it for more stretches or coins',
       repeated,
     )
     .option('--with <file>', 'a file of other series, or a feed such as fred:DGS10; repeatable', repeated)
-    .option('--coin <ticker>', 'the coin, if the price file does not name it')
+    .option('--coin <ticker>', 'the coin, if the price file does not name it; or several, as in btc,eth')
     .option('--bar <length>', 'join finer bars to this length, such as 4h or 1d')
     .option('--from <date>', "the study's first date")
     .option('--to <date>', "the study's last date")
@@ -69,22 +74,21 @@ export function studyFlags(command: Command, seeds = 5): Command {
     .option('--keywords <file>', 'the only words for naive-bayes and its kin');
   filterFlags(command)
     .optionsGroup('Study:')
-    .option('--target <name>', 'direction (default) or price')
-    .option('--horizon <bars>', 'how far ahead; with several, as in 1,3,7, the search chooses (default: 1)', (value) =>
-      value.split(',').map(numeric),
-    )
+    .option('--target <name>', 'direction (default), price, volatility or big-move')
+    .option('--move <share>', 'the size above which a move is big (default: 0.05)', numeric)
+    .option('--horizon <bars>', 'how far ahead; with several, as in 1,3,7, the search chooses (default: 1)', numbers)
     .option(
       '--models <names>',
-      'from baseline,linear,boosting,forest,cnn,lstm,bigru,naive-bayes,word-linear,word-svm,word-boosting,average, or a .js file (default: linear,boosting,cnn)',
+      'from baseline,linear,boosting,forest,cnn,lstm,bigru,naive-bayes,word-linear,word-svm,word-boosting,average, or a .js file (default: linear,boosting,cnn; for risk, linear,boosting,average)',
       commaList,
     )
     .option(
       '--features <sets>',
-      'from indicators,returns,volatility,calendar,columns (the default five), levels, or a .js file',
+      'from indicators,returns,volatility,calendar,columns (the default five), levels, risk, or a .js file',
       commaList,
     )
     .option('--search <method>', 'random (default), grid or tpe')
-    .option('--trials <n>', 'how many to try (default: 90, or all of a grid or a budget)', numeric)
+    .option('--trials <n>', 'how many to try (default: 90, 24 for risk, or all of a grid or a budget)', numeric)
     .option('--budget <duration>', 'end the search after this long, such as 10m')
     .option('--objective <name>', 'what picks the winner: loss (default) or sharpe')
     .option('--refit <bars>', 'bars between fits (default: a sixth of validation)', numeric)

@@ -8,6 +8,7 @@ import { renderAutopsy } from '../report/report.ts';
 import { History } from '../study/history.ts';
 import { readInputs } from '../study/inputs.ts';
 import { planLook } from '../study/study.ts';
+import { settingsFrom } from '../study/study-file.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type StudyOptions, settingsOf } from './options.ts';
 import { publishNoted } from './publish.ts';
@@ -33,7 +34,7 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
   const history = await History.read(workspace);
   const own = await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history);
   const read = await readInputs(own, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
-  const { study, inputs } = await planLook(own, read, history, { target: 'direction' });
+  const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {
     settings,
     development: { coin, bar, times },

@@ -1,4 +1,5 @@
 import type { Controls } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
 import { idOf } from '../core/hash.ts';
 import { renderCalibration } from '../report/report.ts';
 import { type CalibrationResult, measure, REDUCED_STUDY } from '../study/calibration/calibration.ts';
@@ -19,6 +20,9 @@ export interface CalibrateOptions extends WorkspaceOptions, Controls, Pick<Study
 /** Measures how often the verdict is wrong, on simulated markets whose truth is known. */
 export async function calibrate(options: CalibrateOptions = {}): Promise<CalibrationResult> {
   const { dir, markets = 100, days = 3000, seed = 1, threads, signal, onProgress, ...keys } = options;
+  // A simulated market's ranges and volume do tell of its risk, so none is known to be without an edge there.
+  if (keys.target !== undefined && !['direction', 'price'].includes(keys.target))
+    throw new InputError(`"target" is ${JSON.stringify(keys.target)}, but must be direction or price here.`);
   const workspace = await Workspace.open(dir);
   const plan = {
     markets: wholeNumber('markets', markets, 1, 10_000),

@@ -46,14 +46,15 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['keywords', 'the only words for naive-bayes and its kin, one a line', 'keywords.txt'],
   ],
   'What to forecast': [
-    ['target', 'whether the close will be higher; or price'],
+    ['target', 'whether the close will be higher; or price, volatility, big-move'],
+    ['move', 'the size above which a move is big', 0.05],
     ['horizon', 'this many bars ahead; with several, the search chooses'],
   ],
   'The search. Every trial counts against the verdict, in this study and in later ones': [
-    ['features', 'also levels, or the path of your own module'],
+    ['features', 'also levels, risk, or the path of your own module'],
     ['models', 'also baseline, forest, lstm, bigru, naive-bayes, average, or a module'],
     ['search', 'or grid, or tpe'],
-    ['trials', 'if left out, 90, or all that a grid holds or a budget allows', 90],
+    ['trials', 'if left out, 90 (24 for risk), or all that a grid holds or a budget allows', 90],
     ['budget', 'end the search after this long', '10m'],
     ['objective', 'the winner has the lowest loss, or the highest sharpe after costs'],
     ['seed', 'the same seed gives the same numbers'],
@@ -69,6 +70,9 @@ const SECTIONS: Record<string, readonly Line[]> = {
   ],
   Trading: [
     ['position', 'or long-only'],
+    ['unsure', 'stay flat this near to even odds; with several, the search chooses', 0.02],
+    ['targetVolatility', 'shrink positions to this yearly volatility; several are searched too', 0.4],
+    ['funding', 'the yearly rate that shorts pay', 0.1],
     ['fee', 'on each fill; 0.001 is 0.1%'],
     ['slippage', 'on each fill too'],
     ['riskFree', 'a yearly rate, for the Sharpe ratio'],

@@ -1,5 +1,5 @@
 /** What a label or prediction is. It sets the loss. */
-export type Kind = 'probability' | 'return';
+export type Kind = 'probability' | 'return' | 'variance';
 
 /** Something that the reader of a result should know. Codes are stable; messages are for people. */
 export interface Finding {
@@ -26,6 +26,8 @@ export interface Bars {
 export interface Predictions {
   readonly coin: string;
   readonly kind: Kind;
+  /** They are about the size of a move, and say nothing of its side. */
+  readonly risk?: boolean;
   readonly horizon: number;
   readonly times: Float64Array;
   /** NaN where a row has no call, which only a file from elsewhere can have. */
@@ -37,6 +39,7 @@ export interface Predictions {
 /** What came true after each row. An unknown outcome is NaN in both arrays. */
 export interface Labels {
   readonly kind: Kind;
+  readonly risk?: boolean;
   readonly horizon: number;
   readonly values: Float64Array;
   readonly knownAt: Float64Array;

@@ -10,13 +10,17 @@ export function lagsFor(n: number, horizon: number): number {
 
 /**
  * Clark and West's (2007) one-sided p-value for a forecast that nests its baseline. Their adjusted difference of
- * squared errors reduces to twice the baseline's error times the forecast's departure from the baseline.
+ * squared errors reduces to twice the baseline's error times the forecast's departure from the baseline. For a variance
+ * both are relative, as QLIKE's are.
  */
-export function clarkWest({ rows, outcomes, baseline, horizon }: Scorecard, predictions: Float64Array): number {
-  const terms = pick(predictions, rows).map(
-    (value, i) => 2 * (outcomes[i] - baseline.values[i]) * (value - baseline.values[i]),
-  );
+export function clarkWest({ kind, rows, outcomes, baseline, horizon }: Scorecard, predictions: Float64Array): number {
+  const terms = pick(predictions, rows).map((value, i) => {
+    const usual = baseline.values[i];
+    return kind === 'variance'
+      ? (outcomes[i] / usual - 1) * Math.log(value / usual)
+      : 2 * (outcomes[i] - usual) * (value - usual);
+  });
   const gain = mean(terms);
-  if (Math.abs(gain) < 1e-12 * mean(baseline.losses)) return 1;
+  if (Math.abs(gain) <= 1e-12 * mean(baseline.losses)) return 1;
   return normalCdf(-gain / neweyWestError(terms, lagsFor(terms.length, horizon)), 0, 1);
 }

@@ -1,12 +1,14 @@
 import { callsUp } from '../backtest/positions.ts';
-import { minBy, pick, range } from '../core/arrays.ts';
+import { mapped, minBy, pick, range } from '../core/arrays.ts';
 import type { Kind, Labels, Predictions } from '../core/types.ts';
+import { quantileOf } from '../stats/bootstrap.ts';
 import { lossesOf } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
 
 /** What every forecast for some dates is scored against: the known outcomes, and the best baseline on them. */
 export interface Scorecard {
   readonly kind: Kind;
+  readonly risk?: boolean;
   /** The forecasts are bare calls, with no confidence to score, so the loss is 1 for a wrong one. */
   readonly bare?: boolean;
   /** How many calls overlap: the horizon, where every bar has a call. */
@@ -18,6 +20,8 @@ export interface Scorecard {
   readonly close: Float64Array;
   readonly outcomes: Float64Array;
   readonly baseline: { readonly name: string; readonly values: Float64Array; readonly losses: Float64Array };
+  /** All of them, for every row. */
+  readonly baselines: ReadonlyMap<string, Predictions>;
 }
 
 /** `labels`, `close` and each baseline's predictions are for the same rows. */
@@ -26,7 +30,7 @@ export function scorecardOf(
   close: Float64Array,
   baselines: ReadonlyMap<string, Predictions>,
 ): Scorecard {
-  const { kind, horizon, bare } = labels;
+  const { kind, risk, horizon, bare } = labels;
   const rows = range(0, labels.values.length).filter((row) => !Number.isNaN(labels.values[row]));
   const outcomes = pick(labels.values, rows);
   const scored = [...baselines].map(([name, predictions]) => {
@@ -36,7 +40,9 @@ export function scorecardOf(
   const [{ times }] = baselines.values();
   return {
     kind,
+    risk,
     bare,
+    baselines,
     horizon,
     rows,
     times: pick(times, rows),
@@ -51,9 +57,32 @@ export function lossesOn(
   { kind, bare, outcomes }: Pick<Scorecard, 'kind' | 'bare' | 'outcomes'>,
   values: Float64Array,
 ): Float64Array {
-  return bare
-    ? outcomes.map((outcome, i) => Number(callsUp(kind, values[i]) !== outcome > 0))
-    : lossesOf(kind, outcomes, values);
+  if (!bare) return lossesOf(kind, outcomes, values);
+  const [called, happened] = [callsIn(kind, values), eventsIn(kind, outcomes)];
+  return mapped(called, (call, i) => Number(call !== happened[i]));
+}
+
+/** A variance has no side, so it is "up" when it is above the median of its kind. */
+function aboveMedian(values: Float64Array): Float64Array {
+  const median = quantileOf(values.toSorted(), 0.5);
+  return mapped(values, (value) => Number(value > median));
+}
+
+/** 1 where a forecast calls "up": a rise, a big move, or a wilder bar than most. Otherwise 0. */
+export function callsIn(kind: Kind, values: Float64Array): Float64Array {
+  if (kind === 'variance') return aboveMedian(values);
+  const calls = new Float64Array(values.length);
+  for (let i = 0; i < calls.length; i++) calls[i] = Number(callsUp(kind, values[i]));
+  return calls;
+}
+
+/** 1 where that came true. */
+export function eventsIn(kind: Kind, outcomes: Float64Array): Float64Array {
+  return kind === 'variance'
+    ? aboveMedian(outcomes)
+    : kind === 'probability'
+      ? outcomes
+      : mapped(outcomes, (outcome) => Number(outcome > 0));
 }
 
 /** On each date, the baseline's loss less the forecast's, as a share of the baseline's mean. Their mean is the skill. */

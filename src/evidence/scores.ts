@@ -1,10 +1,10 @@
-import { callsUp } from '../backtest/positions.ts';
 import { pick } from '../core/arrays.ts';
 import { formatTime } from '../core/time.ts';
 import { LOSSES } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
+import { rocAuc } from '../stats/ranks.ts';
 import type { PriceScores } from './prices.ts';
-import { lossesOn, type Scorecard } from './scorecard.ts';
+import { callsIn, eventsIn, lossesOn, type Scorecard } from './scorecard.ts';
 
 /** Counts of calls by what was called and what happened. */
 export interface Confusion {
@@ -35,10 +35,36 @@ export interface Performance {
 export interface Scores extends Performance {
   /** From the deciding test, corrected for every try. */
   readonly pValue: number;
-  /** The smallest lead in accuracy over the baseline that the test would find about four times in five. */
+  /** The smallest lead in accuracy over the baseline that the test would find about four times in five. For risk, the smallest skill. */
   readonly detectableEdge: number;
   /** For the price target only. */
   readonly price?: PriceScores;
+  /** For the targets of risk only. */
+  readonly risk?: RiskScores;
+}
+
+export interface RiskScores {
+  readonly measure: 'QLIKE' | 'log loss';
+  /** The loss of each baseline, by name. */
+  readonly baselines: Readonly<Record<string, number>>;
+  /** How often a big move, or a wilder bar than most, had a higher forecast than another bar. Null if there was none. */
+  readonly auc: number | null;
+  readonly baselineAuc: number | null;
+}
+
+export function riskScores(card: Scorecard, predictions: Float64Array): RiskScores {
+  const { kind, rows, outcomes, baseline, baselines } = card;
+  const events = eventsIn(kind, outcomes);
+  const [auc, baselineAuc] = [pick(predictions, rows), baseline.values].map((values) =>
+    rocAuc(values, (i) => events[i] > 0),
+  );
+  const losses = [...baselines].map(([name, { values }]) => [name, mean(lossesOn(card, pick(values, rows)))]);
+  return {
+    measure: kind === 'variance' ? 'QLIKE' : 'log loss',
+    baselines: Object.fromEntries(losses),
+    auc,
+    baselineAuc,
+  };
 }
 
 export function performanceOf(card: Scorecard, predictions: Float64Array): Performance {
@@ -73,10 +99,9 @@ export function hitsOf(card: Scorecard, predictions: Float64Array): Float64Array
 
 export function confusionOf({ kind, outcomes }: Pick<Scorecard, 'kind' | 'outcomes'>, values: Float64Array): Confusion {
   const confusion = { trueUp: 0, falseUp: 0, trueDown: 0, falseDown: 0 };
-  for (let i = 0; i < values.length; i++) {
-    const rose = outcomes[i] > 0;
-    confusion[callsUp(kind, values[i]) ? (rose ? 'trueUp' : 'falseUp') : rose ? 'falseDown' : 'trueDown']++;
-  }
+  const [called, happened] = [callsIn(kind, values), eventsIn(kind, outcomes)];
+  for (let i = 0; i < values.length; i++)
+    confusion[called[i] ? (happened[i] ? 'trueUp' : 'falseUp') : happened[i] ? 'falseDown' : 'trueDown']++;
   return confusion;
 }
 

@@ -5,8 +5,17 @@ import type { Metrics } from '../backtest/metrics.ts';
 import { count, fixed, percent, pValue, signedPercent } from '../core/format.ts';
 import { DAY, HOUR, MINUTE } from '../core/time.ts';
 import { UNNAMED } from '../data/coin.ts';
+import { TARGETS, type Target } from '../features/labels.ts';
 import type { Scores } from './scores.ts';
-import { callsNeeded, LEVELS, type Occasion, type Suspicion, type Verdict } from './verdict.ts';
+import {
+  callsNeeded,
+  FEWEST_EVENTS,
+  hasFewEvents,
+  LEVELS,
+  type Occasion,
+  type Suspicion,
+  type Verdict,
+} from './verdict.ts';
 
 export interface Summary {
   /** The verdict in one sentence. */
@@ -27,14 +36,15 @@ export interface Case {
   readonly subject: string;
   /** What the p-value is corrected for: trials, or looks at a holdout. */
   readonly tries: number;
+  readonly coins?: number;
   readonly model: Metrics;
   readonly buyAndHold: Metrics;
 }
 
 /** "BTC's direction 7 days ahead". */
-export function subjectOf(coin: string, target: string, ahead: number): string {
+export function subjectOf(coin: string, target: Target['name'], ahead: number): string {
   const [length, unit] = ahead % DAY === 0 ? [DAY, 'day'] : ahead % HOUR === 0 ? [HOUR, 'hour'] : [MINUTE, 'minute'];
-  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${target} ${count(ahead / length, unit)} ahead`;
+  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${TARGETS[target].noun} ${count(ahead / length, unit)} ahead`;
 }
 
 export function summaryOf(judged: Case): Summary {
@@ -47,12 +57,24 @@ const BASELINE_NAMES: Record<string, string> = {
   'coin-flip': 'a coin flip',
   martingale: 'the last price',
   drift: 'the mean return',
+  historical: 'the historical average',
+  ewma: 'EWMA',
+  garch: 'GARCH',
+  har: 'HAR',
 };
 
-export const baselineName = ({ baseline }: Scores): string => BASELINE_NAMES[baseline];
+export const baselineName = ({ baseline }: Pick<Scores, 'baseline'>): string => BASELINE_NAMES[baseline];
 
 function performance(scores: Scores): string {
-  const { price, n, accuracy, baseRate, baselineAccuracy } = scores;
+  const { price, risk, n, accuracy, baseRate, baselineAccuracy, confusion } = scores;
+  if (risk?.measure === 'QLIKE')
+    return `Its ${count(n, 'forecast')} had a QLIKE of ${fixed(scores.loss, 3)}, against ${fixed(scores.baselineLoss, 3)} for the best baseline, ${baselineName(scores)}.`;
+  if (risk) {
+    return (
+      `Of its ${count(n, 'forecast')}, ${fixed(confusion.trueUp + confusion.falseDown, 0)} met a big move. It told them apart with an AUC of ` +
+      `${fixed(risk.auc)}, against ${fixed(risk.baselineAuc)} for the best baseline, ${baselineName(scores)}.`
+    );
+  }
   if (price) {
     return (
       `Its ${count(n, 'forecast')} were off by ${percent(price.model.mape, 2)} on average, against ` +
@@ -72,40 +94,49 @@ const WHO: Record<Occasion, string> = {
   audit: 'if its calls were made as dated, this file',
 };
 
-function headline({ verdict, basis, subject, suspicions }: Case): string {
+function headline({ verdict, basis, subject, suspicions, scores }: Case): string {
   const who = basis === 'audit' && verdict !== 'edge' ? 'this file' : WHO[basis];
   const { cause = `${who} forecasts ${subject} too well to be true` } =
     suspicions.find(({ onlyEdge }) => !onlyEdge) ?? suspicions[0] ?? {};
+  // Risk can be forecast by anyone, so there the question is only whether the textbook is beaten.
+  const rival = scores.risk ? baselineName(scores) : undefined;
   return {
-    edge: `Edge: ${who} forecasts ${subject} better than luck explains.`,
-    'no-edge': `No edge: ${who} forecasts ${subject} no better than luck explains.`,
+    edge: `Edge: ${who} forecasts ${subject} better than ${rival ? `${rival}, and by more than ` : ''}luck explains.`,
+    'no-edge': `No edge: ${who} forecasts ${subject} ${rival ? `no better than ${rival}, once luck is allowed for` : 'no better than luck explains'}.`,
     'too-little-data': `Too little data: the ${basis === 'audit' ? "file's" : basis} dates cannot tell whether ${subject} can be forecast.`,
     suspect: `Suspect: ${cause}.`,
   }[verdict];
 }
 
-function evidence({ verdict, basis, scores, horizon, tries }: Case): string {
-  const corrected =
-    basis === 'validation' || tries > 1
-      ? ` after correcting for ${count(tries, basis === 'holdout' ? 'look' : 'trial')}`
-      : '';
+function evidence({ verdict, basis, scores, horizon, tries, coins = 1 }: Case): string {
+  const counted = [
+    ...(basis === 'validation' || tries > 1 ? [count(tries, basis === 'holdout' ? 'look' : 'trial')] : []),
+    ...(coins > 1 ? [count(coins, 'coin')] : []),
+  ];
+  const corrected = counted.length > 0 ? ` after correcting for ${counted.join(' and ')}` : '';
   const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
   const figures =
     `${performance(scores)} Its loss was ${loss} that baseline's (p ` +
     `${pValue(scores.pValue, '= ')}${corrected}; an edge needs p < ${LEVELS[basis]}` +
     `${basis === 'validation' ? '' : ' and a lower loss'}).`;
+  if (verdict === 'no-edge' && scores.risk)
+    return `${figures} This much data would usually show a skill of ${percent(scores.detectableEdge)}; a smaller one may go unseen.`;
   if (verdict === 'no-edge') {
     const points = count(Math.max(1, Math.round(100 * scores.detectableEdge)), 'point');
     return `${figures} This much data would usually show a lead of ${points} in calling the direction; a smaller one may go unseen.`;
   }
   if (scores.n < callsNeeded(horizon))
     return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;
+  if (hasFewEvents(scores))
+    return `${figures} A verdict needs ${FEWEST_EVENTS} bars with a big move and ${FEWEST_EVENTS} without: choose another --move.`;
   return verdict === 'edge' && basis === 'validation' ? `${figures} The holdout has yet to confirm it.` : figures;
 }
 
-function costs({ verdict, model, buyAndHold }: Case): string {
+function costs({ verdict, scores, model, buyAndHold }: Case): string {
   const figures = (metrics: Metrics): string =>
     `${signedPercent(metrics.totalReturn, 0)} (Sharpe ${fixed(metrics.sharpe)})`;
+  if (scores.risk)
+    return `It calls no side. After costs, holding less when it sees more risk returned ${figures(model)}, and buy and hold ${figures(buyAndHold)}.`;
   const comparison = `the signal returned ${figures(model)}, and buy and hold ${figures(buyAndHold)}`;
   const beatsHolding = (model.sharpe ?? -Infinity) > (buyAndHold.sharpe ?? -Infinity);
   if (verdict !== 'edge') {

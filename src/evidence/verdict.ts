@@ -1,9 +1,10 @@
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Finding } from '../core/types.ts';
-import { clarkWest } from './clark-west.ts';
+import { neweyWestError } from '../stats/moments.ts';
+import { clarkWest, lagsFor } from './clark-west.ts';
 import { priceScores } from './prices.ts';
-import type { Scorecard } from './scorecard.ts';
-import { type Performance, performanceOf, type Scores } from './scores.ts';
+import { gainsOver, type Scorecard } from './scorecard.ts';
+import { type Performance, performanceOf, riskScores, type Scores } from './scores.ts';
 import type { SuperiorAbility } from './spa.ts';
 
 export type Verdict = 'edge' | 'no-edge' | 'too-little-data' | 'suspect';
@@ -34,6 +35,10 @@ const POWER = 0.8;
 const EFFICIENCY: Record<Occasion, number> = { validation: 0.55, holdout: 0.62, audit: 1 };
 /** How far past the base rate, toward always right, no honest forecast of a liquid market gets: 70% from 50%. */
 const TOO_GOOD = 0.4;
+/** Risk clusters, so a high accuracy is natural there. Its baselines know that too, and nothing honest saves this much of their loss. */
+const TOO_SKILLED = 0.5;
+/** Of big moves, and of bars without one. */
+export const FEWEST_EVENTS = 20;
 
 export function callsNeeded(horizon: number): number {
   return Math.max(FEWEST_CALLS, FEWEST_SEPARATE_CALLS * horizon);
@@ -43,13 +48,14 @@ export function callsNeeded(horizon: number): number {
 export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.sqrt(n / horizon);
 
 function withTest(basis: Occasion, card: Scorecard, winner: Float64Array, pValue: number, critical: number): Scores {
-  const margin = (critical + normalQuantile(POWER, 0, 1)) * hitRateError(card.rows.length, card.horizon);
-  return {
-    ...performanceOf(card, winner),
-    pValue: Math.min(1, pValue),
-    detectableEdge: Math.min(0.5, margin / EFFICIENCY[basis]),
-    ...(card.kind === 'return' && { price: priceScores(card, winner) }),
-  };
+  const [n, errors] = [card.rows.length, critical + normalQuantile(POWER, 0, 1)];
+  const tested = { ...performanceOf(card, winner), pValue: Math.min(1, pValue) };
+  if (card.risk) {
+    const detectableEdge = errors * neweyWestError(gainsOver(card, winner), lagsFor(n, card.horizon));
+    return { ...tested, detectableEdge, risk: riskScores(card, winner) };
+  }
+  const detectableEdge = Math.min(0.5, (errors * hitRateError(n, card.horizon)) / EFFICIENCY[basis]);
+  return { ...tested, detectableEdge, ...(card.kind === 'return' && { price: priceScores(card, winner) }) };
 }
 
 /**
@@ -89,6 +95,19 @@ export function isTooGood(
   return accuracy - margin * hitRateError(n, horizon) > baseRate + TOO_GOOD * (1 - baseRate);
 }
 
+export function isIncredible(scores: Scores, horizon: number): boolean {
+  return scores.risk ? scores.skill > TOO_SKILLED && !hasFewEvents(scores) : isTooGood(scores, horizon);
+}
+
+export function hasFewEvents({ risk, n, baseRate }: Scores): boolean {
+  return risk !== undefined && Math.round(n * (1 - baseRate)) < FEWEST_EVENTS;
+}
+
+/** For one of several coins, of which any could have shown an edge by luck (Bonferroni). */
+export function amongCoins(scores: Scores, coins: number): Scores {
+  return { ...scores, pValue: Math.min(1, coins * scores.pValue) };
+}
+
 /** `thinInput` says that a file covers too few of the dates for its silence to mean anything. */
 export function verdictOf(
   occasion: Occasion,
@@ -97,8 +116,8 @@ export function verdictOf(
   thinInput: boolean,
   suspicions: readonly Suspicion[] = [],
 ): Verdict {
-  if (isTooGood(scores, horizon) || suspicions.some(({ onlyEdge }) => !onlyEdge)) return 'suspect';
-  if (scores.n < callsNeeded(horizon)) return 'too-little-data';
+  if (isIncredible(scores, horizon) || suspicions.some(({ onlyEdge }) => !onlyEdge)) return 'suspect';
+  if (scores.n < callsNeeded(horizon) || hasFewEvents(scores)) return 'too-little-data';
   if (scores.pValue < LEVELS[occasion] && (occasion === 'validation' || scores.skill > 0))
     return suspicions.length > 0 ? 'suspect' : 'edge';
   return thinInput ? 'too-little-data' : 'no-edge';

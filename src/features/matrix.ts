@@ -5,10 +5,11 @@ import { columns, levels } from './columns.ts';
 import type { FeatureSet } from './feature.ts';
 import { indicators } from './indicators.ts';
 import { returns } from './returns.ts';
+import { risk } from './risk.ts';
 import type { Rows } from './rows.ts';
 import { volatility } from './volatility.ts';
 
-export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns, levels } satisfies Record<
+export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns, levels, risk } satisfies Record<
   string,
   FeatureSet
 >;

@@ -78,6 +78,18 @@ export function ema(size: number, weight: number = 2 / (size + 1)): Step {
   };
 }
 
+/** The mean of all values so far, each weighing `decay` times the next. A missing value leaves it as it is. */
+export function decaying(decay: number): Step {
+  let [total, weight] = [0, 0];
+  return (value) => {
+    if (!Number.isNaN(value)) {
+      total = decay * total + value;
+      weight = decay * weight + 1;
+    }
+    return total / weight;
+  };
+}
+
 /** Wilder's smoothing. */
 export function wilder(size: number): Step {
   return ema(size, 1 / size);

@@ -1,11 +1,16 @@
-import { allStandardised, type FeatureSet, type Indicator } from './feature.ts';
+import { allStandardised, type FeatureSet, type Indicator, type Now } from './feature.ts';
 import { logReturn } from './returns.ts';
 import { sma } from './running.ts';
 
-/** Parkinson's (1980) estimate of the deviation per bar, from the highs and lows of the last `size` bars. */
+/** Parkinson's (1980) estimate of a bar's variance, from its high and low. */
+export function parkinson({ high, low }: Now): number {
+  return low > 0 ? Math.log(high / low) ** 2 / (4 * Math.LN2) : NaN;
+}
+
+/** The deviation per bar, from the ranges of the last `size` bars. */
 export function rangeVolatility(size: number): Indicator {
   const average = sma(size);
-  return ({ high, low }) => root(average(low > 0 ? Math.log(high / low) ** 2 : NaN) / (4 * Math.LN2));
+  return (now) => root(average(parkinson(now)));
 }
 
 function realisedVolatility(size: number): Indicator {

@@ -1,16 +1,19 @@
 import { oneOf } from '../core/space.ts';
-import type { Kind } from '../core/types.ts';
+import type { Target } from '../features/labels.ts';
 import type { Rows } from '../features/rows.ts';
 import { LOSSES } from '../stats/loss.ts';
 import { sum } from '../stats/moments.ts';
 import type { Model } from './model.ts';
+import { fitRisk, predictRisk, RISK_RULES, type RiskRule, type RiskState } from './risk-baselines.ts';
 
-/** What a forecast of each kind must beat. */
+/** What a forecast of each target must beat. */
 export const BASELINE_RULES = {
-  probability: ['majority', 'last-move', 'coin-flip'],
-  return: ['martingale', 'drift'],
-} as const satisfies Record<Kind, readonly string[]>;
-type Rule = (typeof BASELINE_RULES)[Kind][number];
+  direction: ['majority', 'last-move', 'coin-flip'],
+  price: ['martingale', 'drift'],
+  volatility: RISK_RULES,
+  'big-move': RISK_RULES,
+} as const satisfies Record<Target['name'], readonly string[]>;
+type Rule = (typeof BASELINE_RULES)[Target['name']][number];
 
 export interface State {
   readonly horizon: number;
@@ -20,16 +23,20 @@ export interface State {
 
 const lastMove = ({ close }: Rows, bar: number, horizon: number): number => Number(close[bar] > close[bar - horizon]);
 
-export const baseline: Model<{ rule: Rule }, State> = {
-  space: { rule: oneOf(Object.values(BASELINE_RULES).flat()) },
+export const baseline: Model<{ rule: Rule }, State | RiskState> = {
+  space: { rule: oneOf([...new Set(Object.values(BASELINE_RULES).flat())]) },
+  absolute: true,
 
-  async fit(rows, { kind, horizon, values }, attempts) {
+  async fit(rows, outcomes, attempts, checkpoint) {
+    const { kind, risk, horizon, values } = outcomes;
+    if (risk)
+      return Promise.all(attempts.map(({ params }) => fitRisk(params.rule as RiskRule, rows, outcomes, checkpoint)));
     const { neutral } = LOSSES[kind];
     // Two neutral outcomes are added, which for rises is Laplace's rule of succession: it never says 0 or 1.
-    const typical = (outcomes: Float64Array): number => (sum(outcomes) + 2 * neutral) / (outcomes.length + 2);
+    const typical = (some: Float64Array): number => (sum(some) + 2 * neutral) / (some.length + 2);
     const following = (move: number): number =>
       typical(values.filter((_, i) => lastMove(rows, rows.at[i], horizon) === move));
-    const rules: Record<Rule, State['after']> = {
+    const rules: Record<string, State['after']> = {
       majority: [typical(values), typical(values)],
       drift: [typical(values), typical(values)],
       'last-move': [following(0), following(1)],
@@ -39,7 +46,8 @@ export const baseline: Model<{ rule: Rule }, State> = {
     return attempts.map(({ params }) => ({ horizon, after: rules[params.rule] }));
   },
 
-  async predict({ horizon, after }, rows) {
-    return Float64Array.from(rows.at, (bar) => after[lastMove(rows, bar, horizon)]);
+  async predict(state, rows) {
+    if ('rule' in state) return predictRisk(state, rows);
+    return Float64Array.from(rows.at, (bar) => state.after[lastMove(rows, bar, state.horizon)]);
   },
 };

@@ -15,6 +15,8 @@ export interface Model<P extends Params = Params, State = unknown> {
   readonly space: Space<P>;
   /** Attempts with equal keys share work, and are fitted together, up to this many at once. */
   readonly pack?: { key(params: P): string; size(params: P): number };
+  /** It takes and gives a variance as it is. Other models see it as a multiple of the trailing variance. */
+  readonly absolute?: boolean;
   /** One state per attempt. They come as a list so that they can share work. */
   fit(rows: Rows, outcomes: Outcomes, attempts: readonly Attempt<P>[], checkpoint: Checkpoint): Promise<State[]>;
   /** One prediction for each of `rows.at`, from that bar and earlier ones. */

@@ -51,7 +51,7 @@ export function networkModel<P extends NetworkParams & Params>(
 
     async fit(rows, { kind, horizon, values }, attempts, checkpoint) {
       const inputs = scalesOf(rows);
-      const output = kind === 'probability' ? { centre: 0, spread: 1 } : scaleOf(values);
+      const output = kind === 'return' ? scaleOf(values) : { centre: 0, spread: 1 };
       const outcomes = values.map((value) => (value - output.centre) / output.spread);
       const states = new Map<Attempt<P>, NetworkState<P>>();
       for (const group of groupBy(attempts, ({ params }) => packKey(params))) {

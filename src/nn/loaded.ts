@@ -4,7 +4,7 @@ import type { Kind } from '../core/types.ts';
 import { adamStep } from './adam.ts';
 import { gradients } from './gradients.ts';
 import { type Network, needsOf, scoresOf, type WeightSpec } from './network.ts';
-import { concat, mul, reshape, scale, scan, softplus, split, sub } from './ops.ts';
+import { add, concat, exp, mul, reshape, scale, scan, softplus, split, sub } from './ops.ts';
 import { compile, currentBackend, type Program } from './program.ts';
 import { type Graph, inOrder, input, sizeOf, type Tensor } from './tensor.ts';
 
@@ -15,6 +15,7 @@ const OBJECTIVES: Record<Kind, (scores: Tensor, outcomes: Tensor) => Tensor> = {
     const errors = sub(scores, outcomes);
     return scale(mul(errors, errors), 0.5);
   },
+  variance: (scores, outcomes) => add(scores, mul(outcomes, exp(scale(scores, -1)))),
 };
 
 const programs = new LRUCache<string, Program>({ maxSize: 256e6, dispose: (program) => void program.release() });

@@ -40,6 +40,10 @@ export function tanh(x: Tensor): Tensor {
   return unary('Tanh', x, (gradient, y) => sub(gradient, mul(mul(gradient, y), y)));
 }
 
+export function exp(x: Tensor): Tensor {
+  return unary('Exp', x, (gradient, y) => mul(gradient, y));
+}
+
 /** log(1 + e^x). */
 export function softplus(x: Tensor): Tensor {
   return unary('Softplus', x, (gradient) => mul(gradient, sigmoid(x)));

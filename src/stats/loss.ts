@@ -40,7 +40,21 @@ const halfSquaredError: Loss = {
   curvature: () => 1,
 };
 
-export const LOSSES: Record<Kind, Loss> = { probability: logLoss, return: halfSquaredError };
+/** An unchanged price has a squared return of 0, whose logarithm the loss cannot take. */
+export const LEAST_VARIANCE = 1e-10;
+
+/** The deviance of a gamma regression. It is blind to scale, so models fit it on multiples of the trailing variance. */
+const qlike: Loss = {
+  neutral: 1,
+  range: [1e-30, 1e6, 'a variance above 0, such as 0.0004 for a move of 2%'],
+  predict: (score) => Math.exp(Math.max(-10, Math.min(10, score))),
+  score: Math.log,
+  value: (outcome, variance) => outcome / variance - Math.log(outcome / variance) - 1,
+  gradient: (outcome, variance) => 1 - outcome / variance,
+  curvature: (outcome, variance) => outcome / variance,
+};
+
+export const LOSSES: Record<Kind, Loss> = { probability: logLoss, return: halfSquaredError, variance: qlike };
 
 /** The loss of each prediction. */
 export function lossesOf(kind: Kind, outcomes: Float64Array, predictions: ArrayLike<number>): Float64Array {

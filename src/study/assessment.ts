@@ -1,12 +1,13 @@
 import type { Metrics } from '../backtest/metrics.ts';
 import type { StrategyName } from '../backtest/strategies.ts';
-import { mapValues } from '../core/arrays.ts';
+import { groupBy, mapValues, minBy } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { formatDuration } from '../core/time.ts';
-import type { Finding, Params } from '../core/types.ts';
+import type { Finding, Params, Predictions } from '../core/types.ts';
 import { type Luck, luckOf } from '../evidence/luck/luck.ts';
 import { overfittingOf } from '../evidence/luck/overfitting.ts';
 import { type Period, periodOf } from '../evidence/period.ts';
+import { type RangeScores, rangeScores, varianceRecord } from '../evidence/ranges.ts';
 import { type Reliability, reliabilityOf } from '../evidence/reliability.ts';
 import type { Scores } from '../evidence/scores.ts';
 import { type Summary, subjectOf, summaryOf } from '../evidence/sentences.ts';
@@ -21,8 +22,9 @@ import type { StudyRecord } from './history.ts';
 import type { Inputs } from './inputs.ts';
 import { type Answer, answersOf } from './probes/answers.ts';
 import type { ControlRun, Importance, LeakCheck, Probes } from './probes/results.ts';
-import type { Context } from './search/recording.ts';
+import { type Context, tradingOf } from './search/recording.ts';
 import type { Study } from './study.ts';
+import { horizonOf } from './trial.ts';
 import { type Judged, type Tries, triesOf, winnerOf } from './validation.ts';
 
 /** What `run` and `reveal` return, and print with `--json`. Shares and returns are fractions. */
@@ -60,6 +62,10 @@ export interface StudyResult {
   readonly strategies: Readonly<Record<StrategyName, Metrics>>;
   /** On the dates that decided. */
   readonly luck: Luck;
+  /** For the volatility target: how its price ranges did. */
+  readonly ranges?: Readonly<Partial<Record<Basis, readonly RangeScores[]>>>;
+  /** The best validation skill at each horizon that was tried. */
+  readonly horizons: readonly { readonly horizon: number; readonly skill: number }[];
   readonly leakCheck: LeakCheck;
   /** Whether each file and family of feeds helps. This and the next two are from the validation dates. */
   readonly contributions: readonly Answer[];
@@ -91,7 +97,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       predictions: stage.predictions(horizon, values),
       card: stage.card(horizon),
       scores,
-      trading: settings,
+      trading: tradingOf(settings, winner),
     });
   const periods = { validation: traded(validation), holdout: holdout && traded(holdout) };
   const deciding = periods.holdout ?? periods.validation;
@@ -151,6 +157,10 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     holdout: holdout?.scores ?? null,
     strategies,
     luck: luckOf(deciding, { ...choice, overfitting: overfittingOf(validation.blocks) }),
+    ...(settings.target === 'volatility' && { ranges: rangesOf(periods) }),
+    horizons: groupBy(record.scored, (trial) => String(horizonOf(settings, trial)))
+      .map((trials) => ({ horizon: horizonOf(settings, trials[0]), skill: minBy(trials, ({ skill }) => -skill).skill }))
+      .sort((a, b) => a.horizon - b.horizon),
     leakCheck,
     contributions: answersOf(contributions, validation.scores),
     importance,
@@ -161,4 +171,13 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     device: settings.device,
   };
   return { result, study, record, periods };
+}
+
+/** The holdout's ranges go on from what validation had learnt. */
+function rangesOf({ validation, holdout }: Assessment['periods']): StudyResult['ranges'] {
+  const scored = ({ prices, card, predictions }: Period, earlier: Iterable<number> = []): RangeScores[] => {
+    const record = varianceRecord(prices, Float64Array.from([...earlier, ...predictions.values]), card.horizon);
+    return rangeScores(record, (card.baselines.get('garch') as Predictions).values);
+  };
+  return { validation: scored(validation), holdout: holdout && scored(holdout, validation.predictions.values) };
 }

@@ -4,7 +4,9 @@ import { type Checkpoint, InputError, Interrupted, messageOf } from '../core/err
 import { Memo } from '../core/memo.ts';
 import type { Labels, Predictions } from '../core/types.ts';
 import type { Panel } from '../data/panel.ts';
+import { TARGETS } from '../features/labels.ts';
 import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
+import { absoluteVariances, relativeOutcomes } from '../features/variance.ts';
 import type { Model } from '../models/model.ts';
 import { LOSSES } from '../stats/loss.ts';
 import { Random } from '../stats/random.ts';
@@ -52,6 +54,14 @@ export interface Fit extends Prepared {
 
 export const LEADING_FEATURES = 5;
 const PREPARED_BYTES = 300e6;
+
+function inMultiples(model: Model, horizon: number): Model {
+  return {
+    ...model,
+    fit: (rows, outcomes, ...rest) => model.fit(rows, relativeOutcomes(rows, outcomes), ...rest),
+    predict: async (state, rows) => absoluteVariances(rows, await model.predict(state, rows), horizon),
+  };
+}
 
 /** Walks trials forward over one panel. Features, labels and prepared rows are made once, for all who share them. */
 export class Evaluator {
@@ -101,13 +111,16 @@ export class Evaluator {
     seed: number,
     checkpoint: Checkpoint,
   ): AsyncGenerator<Fit> {
-    const model = this.#parts.models[group[0].model.name];
+    const [{ target }] = group;
+    const own = this.#parts.models[group[0].model.name];
+    const model = TARGETS[target.name].kind === 'variance' && !own.absolute ? inMultiples(own, target.horizon) : own;
     for (const fold of folds) {
       checkpoint();
       const prepared = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
       const attempts = group.map((trial) => ({
         params: trial.model.params,
-        random: new Random(seed, trialId(trial), this.#panel.times[fold.start]),
+        // Trials that differ only in how they trade make the same forecasts.
+        random: new Random(seed, trialId({ ...trial, sizing: undefined }), this.#panel.times[fold.start]),
       }));
       const states = await model.fit(prepared.training, prepared.outcomes, attempts, checkpoint);
       yield { ...prepared, model, states, offset: fold.start - folds[0].start };
@@ -148,7 +161,7 @@ export class Evaluator {
     const { training, outcomes, scoring } = this.#prepare(trial, steps - 1, fold, checkpoint);
     const { name, params } = trial.prepare[steps - 1];
     const step = this.#parts.preparations[name];
-    const history = step.apply(step.fit(training, outcomes, params, checkpoint), scoring);
+    const history = step.apply(step.fit(training, relativeOutcomes(training, outcomes), params, checkpoint), scoring);
     const prepared = { training: rowsAt(history, training.at), outcomes, scoring: history };
     this.#prepared.set(key, prepared);
     return prepared;
@@ -166,7 +179,12 @@ export class Evaluator {
     return this.#folds.get(all, [target, fold], () => {
       const at = parts.trainingRows(panel, labels, fold);
       if (at.length === 0) throw new Error('A fold has no training row with a known outcome.');
-      const outcomes = { kind: labels.kind, horizon: labels.horizon, values: pick(labels.values, at) };
+      const outcomes = {
+        kind: labels.kind,
+        risk: labels.risk,
+        horizon: labels.horizon,
+        values: pick(labels.values, at),
+      };
       return { training: rowsAt(all, at), outcomes, scoring: rowsAt(all, range(fold.start, fold.end)) };
     });
   }

@@ -23,7 +23,7 @@ export interface UserModel<State = unknown> {
   /** The values to try for each setting. */
   readonly space?: Readonly<Record<string, readonly (number | string)[]>>;
   fit(rows: Rows, outcomes: Outcomes, params: Params, random: Random): State | Promise<State>;
-  /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise, or the simple return. */
+  /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise or of a big move, the simple return, or the variance. */
   predict(state: State, rows: Rows): number | Promise<number>;
 }
 
@@ -105,6 +105,7 @@ export async function loadModel(file: string): Promise<Model> {
     );
   }
   return {
+    absolute: true,
     space: mapValues(model.space ?? {}, (choices) => ({ ...oneOf([]), choices: [...new Set(choices)] })),
     async fit(rows, outcomes, attempts, checkpoint) {
       const states: unknown[] = [];

@@ -15,7 +15,6 @@ import { SEARCH_METHODS } from './search/methods.ts';
 import { PREPARATIONS } from './trial.ts';
 
 export const MAX_TRIALS = 1_000_000;
-export const DEFAULT_TRIALS = 90;
 
 const SPACES = {
   ...mapValues({ ...PREPARATIONS, ...ALL_MODELS }, ({ space }): Space => space),
@@ -59,7 +58,13 @@ const date = text(DATE).refine((value) => /^\d{4}-\d\d-\d\d/.test(value) && pars
 const reading = { dates: word(['dmy', 'mdy']).optional(), decimal: word(['point', 'comma']).optional() };
 
 const withFile = z.strictObject(
-  { file: path, lag: duration.optional(), columns: list(text('the name of a column')).optional(), ...reading },
+  {
+    file: path,
+    lag: duration.optional(),
+    columns: list(text('the name of a column')).optional(),
+    coin: text('a ticker such as BTC').optional(),
+    ...reading,
+  },
   { error: 'a path, or keys such as file and lag' },
 );
 
@@ -111,7 +116,12 @@ export const settingsSchema = z.strictObject({
     ),
     0,
   ).default([]),
-  coin: text('a ticker such as BTC').optional(),
+  coin: z
+    .preprocess(
+      (value: string | readonly string[]) => (Array.isArray(value) ? value.join() : value),
+      text('a ticker such as BTC'),
+    )
+    .optional(),
   bar: length.optional(),
   from: date.optional(),
   to: date.optional(),
@@ -121,6 +131,7 @@ export const settingsSchema = z.strictObject({
 
   target: keyOf(TARGETS).default('direction'),
   horizon: list(number(1, 10_000, true)).default([1]),
+  move: number(0.0001, 0.9, false, ' (0.05 is 5%)').optional(),
   features: list(part(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[])).default([
     'indicators',
     'returns',
@@ -148,6 +159,9 @@ export const settingsSchema = z.strictObject({
   window: number(1, 1e7, true, ' (bars)').optional(),
 
   position: keyOf(POSITION_RULES).default('long-short'),
+  unsure: list(number(0, 0.5, false, ' (0.02 stays flat from 48% to 52%)')).optional(),
+  targetVolatility: list(number(0, 10, false, ' (0.4 is 40% a year)')).optional(),
+  funding: number(0, 5, false, ' (0.1 is 10% a year)').optional(),
   fee: number(0, 0.05, false, ' (0.001 is 0.1%)').default(0.001),
   slippage: number(0, 0.05, false, ' (0.0005 is 0.05%)').default(0.0005),
   riskFree: number(0, 0.5, false, ' (0.04 is 4% a year)').default(0),

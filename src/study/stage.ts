@@ -8,7 +8,7 @@ import { BASELINE_RULES } from '../models/baseline.ts';
 import type { Span } from './entries.ts';
 import { Evaluator, isFailure } from './evaluate.ts';
 import type { Fold } from './folds.ts';
-import { type Frame, trialOf } from './trial.ts';
+import { type Frame, targetOf, trialOf } from './trial.ts';
 
 /** A run of folds that is scored as one: validation, or the holdout. */
 export interface Stage {
@@ -23,14 +23,16 @@ export interface Stage {
 }
 
 export async function stageOf(frame: Frame, panel: Panel, folds: readonly Fold[]): Promise<Stage> {
-  const { kind } = TARGETS[frame.target];
+  const { kind, risk } = TARGETS[frame.target];
   const part = (values: Float64Array): Float64Array => values.subarray(folds[0].start, folds[folds.length - 1].end);
-  const outcomes = frame.horizon.map((horizon) => part(labelsOf(panel, { name: frame.target, horizon }).values));
+  const outcomes = frame.horizon.map((horizon) => part(labelsOf(panel, targetOf(frame, horizon)).values));
   const evaluator = new Evaluator(panel);
   const cards = new Map<number, Scorecard>();
   for (const [i, horizon] of frame.horizon.entries()) {
     const values = outcomes[i].map((value, row) => (outcomes.some((each) => Number.isNaN(each[row])) ? NaN : value));
-    const trials = BASELINE_RULES[kind].map((rule) => trialOf(frame, { model: 'baseline', params: { horizon, rule } }));
+    const trials = BASELINE_RULES[frame.target].map((rule) =>
+      trialOf(frame, { model: 'baseline', params: { horizon, rule } }),
+    );
     const results = await evaluator.evaluate(trials, folds, 0);
     if (results.some(isFailure) || values.every(Number.isNaN)) {
       throw new InputError(
@@ -38,8 +40,8 @@ export async function stageOf(frame: Frame, panel: Panel, folds: readonly Fold[]
           'outcome. Fill the gaps, or narrow the dates with --from and --to.',
       );
     }
-    const baselines = new Map(BASELINE_RULES[kind].map((rule, j) => [rule, results[j] as Predictions]));
-    cards.set(horizon, scorecardOf({ kind, horizon, values }, part(panel.close), baselines));
+    const baselines = new Map(BASELINE_RULES[frame.target].map((rule, j) => [rule, results[j] as Predictions]));
+    cards.set(horizon, scorecardOf({ kind, risk, horizon, values }, part(panel.close), baselines));
   }
   const times = part(panel.times);
   return {
@@ -47,7 +49,7 @@ export async function stageOf(frame: Frame, panel: Panel, folds: readonly Fold[]
     folds,
     times,
     card: (horizon) => cards.get(horizon) as Scorecard,
-    predictions: (horizon, values) => ({ coin: panel.coin, kind, horizon, times, values }),
+    predictions: (horizon, values) => ({ coin: panel.coin, kind, risk, horizon, times, values }),
   };
 }
 

@@ -7,6 +7,7 @@ import type { z } from 'zod';
 import { minBy } from '../core/arrays.ts';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { withoutDefaults, withTargetDefaults } from './defaults.ts';
 import { mapPaths } from './paths.ts';
 import { type Settings, type StudyKeys, settingsSchema } from './settings.ts';
 
@@ -38,7 +39,12 @@ export async function readStudyFile(file: string): Promise<StudyKeys> {
 
 /** Checks a study and fills in its defaults. Later layers of keys override earlier ones. */
 export function settingsFrom(...layers: StudyKeys[]): Settings {
-  const keys = Object.fromEntries(layers.flatMap(Object.entries).filter(([, value]) => value !== undefined));
+  const given = (layer: StudyKeys): StudyKeys =>
+    Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined));
+  const keys = layers.map(given).reduce((earlier, layer) => {
+    const retargeted = earlier.target && layer.target && layer.target !== earlier.target;
+    return { ...(retargeted ? given(withoutDefaults(earlier)) : earlier), ...layer };
+  });
   if (keys.prices === undefined) {
     throw new InputError(
       'The study has no prices. Name a file with --prices FILE, or a coin to fetch, as in `nopeek run btc`. ' +
@@ -51,7 +57,7 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
 }
 
 function checked(keys: object, where: string): Settings {
-  const { data, error } = settingsSchema.safeParse(keys, { reportInput: true });
+  const { data, error } = settingsSchema.safeParse(withTargetDefaults(keys), { reportInput: true });
   if (data) return data;
   throw new InputError(error.issues.map((issue) => where + explain(issue)).join('\n'));
 }

@@ -1,13 +1,16 @@
 // What makes a verdict `suspect`, by name.
-import { mapped, minBy } from '../core/arrays.ts';
+
+import { mapped, minBy, pick, presentIn } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
 import type { Panel } from '../data/panel.ts';
 import { foresightOf, type Moves } from '../evidence/foresight.ts';
 import type { Scores } from '../evidence/scores.ts';
-import { type Basis, isTooGood, type Suspicion } from '../evidence/verdict.ts';
-import { labelsOf } from '../features/labels.ts';
+import { type Basis, isIncredible, type Suspicion } from '../evidence/verdict.ts';
+import { labelsOf, type Target } from '../features/labels.ts';
 import { featureRows } from '../features/matrix.ts';
 import { columnOf, type Rows } from '../features/rows.ts';
+import { trailingVariance } from '../features/variance.ts';
+import { quantileOf } from '../stats/bootstrap.ts';
 import { correlation } from '../stats/moments.ts';
 import { isModule, partName } from './modules.ts';
 import type { LeakCheck } from './probes/results.ts';
@@ -34,7 +37,7 @@ export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Su
     ...leakSuspicions(record.probes?.leakCheck),
     ...(earlier.length > 0 ? earlier : foreseers(stage, rows, horizon, isHoldout ? 'holdout' : 'validation')),
   ];
-  if (!isTooGood(scores, horizon) || named.some(({ onlyEdge }) => !onlyEdge)) return named;
+  if (!isIncredible(scores, horizon) || named.some(({ onlyEdge }) => !onlyEdge)) return named;
 
   const card = stage.card(horizon);
   const at = card.rows.map((row) => rows.at[row]);
@@ -43,7 +46,7 @@ export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Su
   const step = isModule(winner.model)
     ? `Check that ${winner.model} reads no data for itself.`
     : `The feature closest to the outcome is ${quote(name)}, with a correlation of ${fixed(link)}. ${CHECK_DATES}`;
-  const message = `${percent(scores.accuracy)} is too accurate to be true. ${step}`;
+  const message = `${scores.risk ? `A skill of ${percent(scores.skill)} is too high` : `${percent(scores.accuracy)} is too accurate`} to be true. ${step}`;
   return [{ code: 'too-good', cause: `the model ${winner.model} is too accurate to be true`, message }, ...named];
 }
 
@@ -71,25 +74,35 @@ function leakSuspicions(check: LeakCheck | undefined): Suspicion[] {
   });
 }
 
-/** The outcome, and each of its first bars, for the rows of a stage. */
-function movesOf(panel: Panel, { at }: Rows, horizon: number): (Moves & { what: string })[] {
-  const after = (bars: number, ahead: number): Float64Array => {
-    const { values } = labelsOf(panel, { name: 'direction', horizon: bars });
-    return mapped(at, (row) => values[row + ahead] ?? NaN);
-  };
-  const singles = Array.from({ length: Math.min(horizon, SINGLE_BARS) }, (_, ahead) => ({
-    values: after(1, ahead),
-    horizon: 1,
+/** The side of the outcome and of each of its first bars, for the rows of a stage. For a target of risk, their sizes too. */
+function movesOf(panel: Panel, { at }: Rows, horizon: number, risk: boolean): (Moves & { what: string })[] {
+  const trailing = trailingVariance(panel.close);
+  const spans = Array.from({ length: Math.min(horizon, SINGLE_BARS) }, (_, ahead) => ({
+    bars: 1,
+    ahead,
     what: ahead === 0 ? 'the next bar' : `the bar ${ahead + 1} ahead`,
   }));
-  return horizon === 1
-    ? singles
-    : [{ values: after(horizon, 0), horizon, what: `the next ${horizon} bars` }, ...singles];
+  if (horizon > 1) spans.unshift({ bars: horizon, ahead: 0, what: `the next ${horizon} bars` });
+  return spans.flatMap(({ bars, ahead, what }) => {
+    const after = (name: Target['name']): Float64Array => {
+      const { values } = labelsOf(panel, { name, horizon: bars });
+      return mapped(at, (row) => values[row + ahead] ?? NaN);
+    };
+    const side = { values: after('direction'), horizon: bars, what };
+    if (!risk) return side;
+    // Against the trailing variance, which leaves of real clustering far too little to trip the test.
+    const surprises = mapped(after('volatility'), (variance, i) => variance / trailing[at[i]]);
+    const median = quantileOf(pick(surprises, presentIn(surprises)).sort(), 0.5);
+    return [
+      side,
+      { values: mapped(surprises, (surprise) => surprise - median), horizon: bars, what: `the size of ${what}` },
+    ];
+  });
 }
 
 /** Columns, and then features that none of those explains, which alone call the outcome too well. */
-function foreseers({ panel }: Stage, rows: Rows, horizon: number, basis: Basis): Suspicion[] {
-  const moves = movesOf(panel, rows, horizon);
+function foreseers({ panel, card }: Stage, rows: Rows, horizon: number, basis: Basis): Suspicion[] {
+  const moves = movesOf(panel, rows, horizon, Boolean(card(horizon).risk));
   const suspect = (kind: string, name: string, views: Record<string, Float64Array>) => {
     const found = Object.entries(views).flatMap(([view, series]) => {
       const foresight = foresightOf(series, moves);

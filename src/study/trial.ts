@@ -26,6 +26,8 @@ export interface Trial {
   readonly prepare: readonly Part<PreparationName>[];
   readonly model: Part;
   readonly position: PositionRule;
+  /** Where the search chooses it. */
+  readonly sizing?: Params;
 }
 
 /** What a search chooses: a model, its settings, each step's as in `select.keep`, and `horizon` if there are several. */
@@ -38,6 +40,7 @@ export interface Point {
 export interface Frame {
   readonly target: Target['name'];
   readonly horizon: readonly number[];
+  readonly move?: number;
   readonly features: readonly string[];
   readonly position: PositionRule;
 }
@@ -46,17 +49,25 @@ export function horizonOf({ horizon }: Frame, { params }: Point): number {
   return Number(params.horizon ?? horizon[0]);
 }
 
+export function targetOf({ target: name, move }: Frame, horizon: number): Target {
+  return { name, horizon, move: name === 'big-move' ? move : undefined };
+}
+
+/** The settings of one part, as in `select.keep`, without its name. */
+export function paramsOf(part: string, { params }: Point): Params {
+  const own = Object.entries(params).filter(([key]) => key.startsWith(`${part}.`));
+  return Object.fromEntries(own.map(([key, value]) => [key.slice(part.length + 1), value]));
+}
+
 export function trialOf(frame: Frame, point: Point): Trial {
   const entries = Object.entries(point.params);
   const names = Object.keys(PREPARATIONS) as PreparationName[];
   // Only levels follow the price, so selection by it comes before differencing.
   if (point.params['select.by'] === 'price') names.push(...names.splice(names.indexOf('difference'), 1));
-  const steps = names.map((name) => {
-    const own = entries.filter(([key]) => key.startsWith(`${name}.`));
-    return { name, params: Object.fromEntries(own.map(([key, value]) => [key.slice(name.length + 1), value])) };
-  });
+  const steps = names.map((name) => ({ name, params: paramsOf(name, point) }));
+  const sizing = paramsOf('position', point);
   return {
-    target: { name: frame.target, horizon: horizonOf(frame, point) },
+    target: targetOf(frame, horizonOf(frame, point)),
     features: point.model === 'baseline' || readsWords(point.model) ? [] : frame.features.map(partName),
     prepare: steps.filter(({ name, params }) => Object.keys(params).length > 0 && !PREPARATIONS[name].isIdle?.(params)),
     model: {
@@ -64,6 +75,7 @@ export function trialOf(frame: Frame, point: Point): Trial {
       params: Object.fromEntries(entries.filter(([key]) => key !== 'horizon' && !key.includes('.'))),
     },
     position: frame.position,
+    ...(Object.keys(sizing).length > 0 && { sizing }),
   };
 }
 

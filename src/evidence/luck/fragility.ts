@@ -1,9 +1,9 @@
 // How little it would take to lose the profit: one trade fewer, or a higher fee.
 import { type Account, finalEquity, STARTING_EQUITY } from '../../backtest/account.ts';
 import { positionsOf } from '../../backtest/positions.ts';
+import type { Traded } from '../../backtest/strategies.ts';
 import { minBy } from '../../core/arrays.ts';
 import { formatTime } from '../../core/time.ts';
-import type { Traded } from './rivals.ts';
 
 export interface BestTrade {
   readonly from: string;
@@ -69,9 +69,9 @@ export function bestDeparture(
   return { from, to, without, wholeEdge: equity[last] > holding && without <= holding };
 }
 
-export function breakEven({ close, calls }: Traded): BreakEven {
+export function breakEven({ close, calls, costs }: Traded): BreakEven {
   const [positions, holding] = [positionsOf(calls), held(close)];
-  const final = (each: Float64Array, fee: number): number => finalEquity(close, each, { fee, slippage: 0 });
+  const final = (each: Float64Array, fee: number): number => finalEquity(close, each, { ...costs, fee, slippage: 0 });
   return {
     profit: highestCost((cost) => final(positions, cost) > STARTING_EQUITY),
     lead: highestCost((cost) => final(positions, cost) > final(holding, cost)),

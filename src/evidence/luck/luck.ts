@@ -1,7 +1,6 @@
 // Other ways to ask whether a forecast was lucky. They inform; none of them decides the verdict.
 import { barReturns } from '../../backtest/metrics.ts';
-import { callsOf, POSITION_RULES } from '../../backtest/positions.ts';
-import { rowsOf } from '../../backtest/strategies.ts';
+import { tradedOf } from '../../backtest/strategies.ts';
 import { YEAR } from '../../core/time.ts';
 import { sampleDeviation, standardMoment } from '../../stats/moments.ts';
 import { Random } from '../../stats/random.ts';
@@ -57,12 +56,7 @@ export interface Luck {
 export function luckOf(period: Period, choice: Choice): Luck {
   const { card, prices, predictions, backtests, trading, intervals } = period;
   const calls = separateCalls(card, predictions.values);
-  const traded = {
-    close: prices.close.subarray(...rowsOf(prices, predictions)),
-    calls: callsOf(predictions, trading.position),
-    down: POSITION_RULES[trading.position],
-    costs: trading,
-  };
+  const traded = tradedOf(prices, predictions, trading);
   return {
     binomial: binomialTest(calls),
     pesaranTimmermann: pesaranTimmermann(calls),

@@ -1,17 +1,10 @@
 // Strategies that know nothing, on the same dates and at the same costs, after Aldo Flores Mendoza.
-import { type Costs, finalEquity } from '../../backtest/account.ts';
-import { type Calls, positionsOf } from '../../backtest/positions.ts';
+
+import { finalEquity } from '../../backtest/account.ts';
+import { positionsOf } from '../../backtest/positions.ts';
+import type { Traded } from '../../backtest/strategies.ts';
 import { quantileOf } from '../../stats/bootstrap.ts';
 import type { Random } from '../../stats/random.ts';
-
-/** A forecast as it was traded. */
-export interface Traded {
-  readonly close: Float64Array;
-  readonly calls: Calls;
-  /** The position on a call of "down". */
-  readonly down: number;
-  readonly costs: Costs;
-}
 
 export interface Crowd {
   readonly strategies: number;

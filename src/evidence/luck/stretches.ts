@@ -5,7 +5,7 @@ import { indexFrom, keep, pick, range } from '../../core/arrays.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import { mean } from '../../stats/moments.ts';
 import type { Period } from '../period.ts';
-import { gainsOver } from '../scorecard.ts';
+import { eventsIn, gainsOver } from '../scorecard.ts';
 import { hitsOf } from '../scores.ts';
 
 export const SLICE_DAYS = 90;
@@ -30,6 +30,7 @@ export interface Slice extends Stretch {
 /** Sums up the bars that follow the given rows' decisions. */
 function summariser({ card, predictions, backtests }: Period): (rows: Int32Array) => Stretch {
   const [hits, gains] = [hitsOf(card, predictions.values), gainsOver(card, predictions.values)];
+  const events = eventsIn(card.kind, card.outcomes);
   const placeOf = new Int32Array(predictions.times.length).fill(-1);
   for (const [place, row] of card.rows.entries()) placeOf[row] = place;
   return (rows) => {
@@ -42,7 +43,7 @@ function summariser({ card, predictions, backtests }: Period): (rows: Int32Array
         (total, row) => total * (equity[row] > 0 ? equity[row + 1] / (row > 0 ? equity[row] : STARTING_EQUITY) : 1),
         1,
       );
-    const rises = mean(pick(card.outcomes, scored).map((outcome) => Number(outcome > 0)));
+    const rises = mean(pick(events, scored));
     const known = (value: number): number | null => (scored.length > 0 ? value : null);
     return {
       calls: scored.length,

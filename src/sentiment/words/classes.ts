@@ -6,13 +6,14 @@ import { zScore } from '../../features/running.ts';
 const WINDOW = 90;
 
 /**
- * Down or up; or with more classes, quantiles of the return less its trailing mean, over its trailing deviation. A bar
+ * Down or up, calm or wild; or with more classes, quantiles of the return (for risk, of its size) less its trailing mean, over its trailing deviation. A bar
  * whose return lies beyond the history, or that has too little of it, is in class -1.
  */
-export function classesOf({ at, close }: Rows, { horizon, values }: Outcomes, count: number): Int8Array {
-  if (count === 2) return Int8Array.from(values, (value) => Number(value > 0));
+export function classesOf({ at, close }: Rows, { kind, risk, horizon, values }: Outcomes, count: number): Int8Array {
+  // A variance comes as a multiple of the trailing one.
+  if (count === 2) return Int8Array.from(values, (value) => Number(value > (kind === 'variance' ? 1 : 0)));
   const score = zScore(WINDOW);
-  const scores = close.map((price, bar) => score(price / close[bar - horizon] - 1));
+  const scores = close.map((price, bar) => score((risk ? Math.abs : Number)(price / close[bar - horizon] - 1)));
   const next = Float64Array.from(at, (bar) => scores[bar + horizon] ?? NaN);
   const sorted = next.filter(Number.isFinite).sort();
   return Int8Array.from(next, (value) =>

@@ -16,6 +16,7 @@ import { TARGETS } from '../../features/labels.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type InputSummary, inputFindings, roundedPrices, summarisePrices } from '../coverage.ts';
 import { studyCoin } from '../inputs.ts';
+import { tradingOf } from '../search/recording.ts';
 import { hindsightCard } from './hindsight.ts';
 import { type PredictionKind, readingOf } from './kinds.ts';
 import type { AuditSettings } from './settings.ts';
@@ -57,7 +58,7 @@ export interface Audit {
 
 export async function judgeTable(table: AuditedTable, settings: AuditSettings, workspace: Workspace): Promise<Audit> {
   const { dataset, column, inputs, bars } = table;
-  const { trials, position, fee, slippage, riskFree } = settings;
+  const { trials } = settings;
   const [horizon] = settings.horizon;
   const reading = readingOf(table, horizon, settings.kind);
   const coin = studyCoin(settings, inputs);
@@ -76,7 +77,7 @@ export async function judgeTable(table: AuditedTable, settings: AuditSettings, w
   const bare = reading.kind === 'call' || reading.kind === 'position';
   const card = await hindsightCard(bars, start, predictions, { name: reading.target, horizon }, bare);
   const scores = holdoutScores(card, values, trials, 'audit');
-  const trading = { position, fee, slippage, riskFree };
+  const trading = tradingOf(settings);
   const period = periodOf({ prices: bars, predictions, card, scores, trading });
   const luck = luckOf(period, { tries: trials });
 

@@ -8,7 +8,20 @@ const DATINGS = ['decision', 'target'] as const;
 export interface AuditKeys
   extends Pick<
     StudyKeys,
-    'prices' | 'coin' | 'bar' | 'from' | 'to' | 'dates' | 'decimal' | 'position' | 'fee' | 'slippage' | 'riskFree'
+    | 'prices'
+    | 'coin'
+    | 'bar'
+    | 'from'
+    | 'to'
+    | 'dates'
+    | 'decimal'
+    | 'position'
+    | 'fee'
+    | 'slippage'
+    | 'riskFree'
+    | 'unsure'
+    | 'targetVolatility'
+    | 'funding'
   > {
   readonly file: string;
   /** The column to judge. Default `prediction`. */
@@ -38,6 +51,8 @@ export function auditSettings({ file, prediction, kind, dated = 'decision', ...k
       throw new InputError(`"${name}" is ${JSON.stringify(value)}, but must be one of ${words.join(', ')}.`);
   }
   const settings = settingsFrom({ prices: file }, keys);
+  if ([settings.horizon, settings.unsure, settings.targetVolatility].some((list = []) => list.length > 1))
+    throw new InputError('An audit searches nothing. Give --horizon, --unsure and --target-volatility one value each.');
   return {
     ...settings,
     file,

@@ -45,5 +45,5 @@ export function describeControls(controls: readonly ControlRun[]): string {
     planted.length > 0
       ? ` With a column planted that is right ${percent(planted[0].planted, 0)} of the time, it found one in ${found(planted)}.`
       : '';
-  return `With every move's sign drawn at random, this search saw an edge in ${found(broken)}; about 1 in 20 is chance.${power}`;
+  return `With the link to the outcome broken, this search saw an edge in ${found(broken)}; about 1 in 20 is chance.${power}`;
 }

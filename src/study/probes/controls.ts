@@ -1,9 +1,11 @@
 // An experiment's controls: the same search where there is nothing to find, and where there is something.
+import { range } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { withMovesScaled } from '../../data/mirror.ts';
 import type { Column, Panel } from '../../data/panel.ts';
+import { eventsIn } from '../../evidence/scorecard.ts';
 import { verdictOf } from '../../evidence/verdict.ts';
-import { labelsOf } from '../../features/labels.ts';
+import { labelsOf, TARGETS, type Target } from '../../features/labels.ts';
 import { readsWords } from '../../sentiment/words/models.ts';
 import { Random } from '../../stats/random.ts';
 import { withScratchHistory } from '../scratch.ts';
@@ -11,7 +13,7 @@ import type { Context } from '../search/recording.ts';
 import { search, withSearchWorkers } from '../search/search.ts';
 import type { Settings } from '../settings.ts';
 import { stageOf } from '../stage.ts';
-import { horizonOf } from '../trial.ts';
+import { horizonOf, targetOf } from '../trial.ts';
 import { judgeValidation, winnerOf } from '../validation.ts';
 import type { ControlRun } from './results.ts';
 
@@ -30,10 +32,9 @@ export async function runControls(
     for (const planted of readsColumns ? [null, PLANTED] : [null]) {
       if (record.controls.some((run) => run.round === round && run.planted === planted)) continue;
       const random = new Random(settings.seed, 'controls', round);
-      // The sizes of the moves, and so their clusters, stay. Only their signs are cut loose from all that came before.
-      const broken = { ...development, ...withMovesScaled(development, 0, () => (random.bits() < 0 ? -1 : 1)) };
+      const broken = withLinkBroken(development, TARGETS[settings.target].risk, random);
       const horizon = horizonOf(settings, winnerOf(record));
-      const added = planted === null ? [] : [plantedColumn(broken, horizon, planted, random)];
+      const added = planted === null ? [] : [plantedColumn(broken, targetOf(settings, horizon), planted, random)];
       const task = `Control ${round} of ${rounds}, ${planted === null ? 'with the link broken' : 'with an edge planted'}`;
       const result = await searchAgain(
         context,
@@ -48,9 +49,25 @@ export async function runControls(
   }
 }
 
-function plantedColumn(panel: Panel, horizon: number, accuracy: number, random: Random): Column {
-  const values = labelsOf(panel, { name: 'direction', horizon }).values.map(
-    (outcome) => Math.abs(random.normal()) * (random.uniform() < accuracy === outcome > 0 ? 1 : -1),
+/** Each move's sign is cut loose from all that came before. Sizes keep their clusters, unless they are what is forecast. */
+function withLinkBroken(panel: Panel, risk: boolean, random: Random): Panel {
+  const order = range(0, panel.times.length);
+  if (risk) random.shuffle(order.subarray(1));
+  return {
+    ...panel,
+    ...withMovesScaled(
+      panel,
+      0,
+      () => (random.bits() < 0 ? -1 : 1),
+      (row) => order[row],
+    ),
+  };
+}
+
+function plantedColumn(panel: Panel, target: Target, accuracy: number, random: Random): Column {
+  const { kind, values: outcomes } = labelsOf(panel, target);
+  const values = eventsIn(kind, outcomes).map(
+    (event) => Math.abs(random.normal()) * (random.uniform() < accuracy === event > 0 ? 1 : -1),
   );
   return { name: 'planted', family: 'custom', values };
 }

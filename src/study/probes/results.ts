@@ -39,7 +39,7 @@ export interface Probes {
   readonly importance: readonly Importance[];
 }
 
-/** The search again, on the study's own data with every move's sign drawn at random. */
+/** The search again, on the study's own data with its link to the outcome broken. */
 export interface ControlRun {
   readonly round: number;
   /** How often the sign of an added column calls the outcome. Null where none was added. */

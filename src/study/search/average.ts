@@ -1,6 +1,6 @@
 // An average of the best trials. Choosing them on the dates that it is scored on would flatter it, so each fold
 // averages the trials that did best on the outcomes known before that fold.
-import { indexFrom } from '../../core/arrays.ts';
+import { indexFrom, isNew } from '../../core/arrays.ts';
 import { gainsOver } from '../../evidence/scorecard.ts';
 import { sum } from '../../stats/moments.ts';
 import { storedPredictions } from '../stored.ts';
@@ -27,8 +27,8 @@ export async function recordAverages(context: Context): Promise<void> {
     const horizon = horizonOf(settings, point);
     const leaders = (boards.get(horizon) ?? []).map((board) => board.slice(0, Number(point.params.best)));
     // With fewer trials than asked for, several averages would be the same one.
-    if (leaders.length === 0 || distinct.has(`${horizon} ${leaders[0].length}`)) return [];
-    distinct.add(`${horizon} ${leaders[0].length}`);
+    if (leaders.length === 0 || !isNew(distinct, JSON.stringify({ ...point.params, best: leaders[0].length })))
+      return [];
     const values = new Float64Array(context.stage.times.length);
     folds.forEach(({ start, end }, i) => {
       const from = start - folds[0].start;

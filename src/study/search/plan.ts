@@ -1,7 +1,9 @@
 import { InputError } from '../../core/errors.ts';
 import { fixed } from '../../core/format.ts';
+import { TARGETS } from '../../features/labels.ts';
+import { defaultTrials } from '../defaults.ts';
 import type { Parts } from '../parts.ts';
-import { DEFAULT_TRIALS, MAX_TRIALS, type Settings } from '../settings.ts';
+import { MAX_TRIALS, type Settings } from '../settings.ts';
 import type { Point } from '../trial.ts';
 import { type ModelSpace, pointAt, spaceOf } from './space.ts';
 
@@ -14,6 +16,13 @@ export interface SearchPlan {
 }
 
 export function planSearch(settings: Settings, parts: Parts): SearchPlan {
+  const searched = (['unsure', 'targetVolatility'] as const).find((key) => (settings[key]?.length ?? 0) > 1);
+  if (searched && settings.objective === 'loss')
+    throw new InputError(
+      `"${searched}" has several values, but they do not change the loss. Choose among them with --objective sharpe.`,
+    );
+  if (settings.unsure && TARGETS[settings.target].risk)
+    throw new InputError(`"unsure" needs a call of up or down, and ${settings.target} makes none. Leave it out.`);
   const all = settings.models.map((model) => spaceOf(settings, model, parts));
   const spaces = all.filter(({ model, size }) => model !== 'average' && size > 0);
   if (spaces.length === 0) throw new InputError('"models" has nothing to fit. Add a model such as linear.');
@@ -32,8 +41,10 @@ export function planSearch(settings: Settings, parts: Parts): SearchPlan {
       `The grid has ${fixed(size, 0)} points; the limit is ${fixed(MAX_TRIALS, 0)}. Narrow "space", or search at random.`,
     );
   }
-  const asked = settings.trials ?? (open ? MAX_TRIALS : DEFAULT_TRIALS);
+  const asked = settings.trials ?? (open ? MAX_TRIALS : defaultTrials(settings.target));
   if (asked <= averages.length)
-    throw new InputError(`"trials" is ${asked}, and the averages alone take ${averages.length}. Raise it.`);
+    throw new InputError(
+      `"trials" is ${asked}, and the averages alone take ${averages.length}. Raise it, or leave "average" out of --models.`,
+    );
   return { spaces, points: Math.min(size, asked - averages.length), averages };
 }

@@ -1,12 +1,13 @@
-import { backtestModel } from '../../backtest/strategies.ts';
+import { backtestModel, type Trading } from '../../backtest/strategies.ts';
 import { performanceOf } from '../../evidence/scores.ts';
 import { writeTable } from '../../workspace/parquet.ts';
 import type { TrialRecord, TrialScores } from '../entries.ts';
 import { isFailure } from '../evaluate.ts';
 import type { History, StudyRecord } from '../history.ts';
+import type { Settings } from '../settings.ts';
 import type { Stage } from '../stage.ts';
 import type { Study } from '../study.ts';
-import { horizonOf, type Point, trialId, trialOf } from '../trial.ts';
+import { horizonOf, type Point, paramsOf, trialId, trialOf } from '../trial.ts';
 import type { Result } from './journal.ts';
 
 /** A study under way. */
@@ -17,6 +18,22 @@ export interface Context {
   readonly history: History;
 }
 
+/** How a point is traded: as the study says, or as the search chose. */
+export function tradingOf(settings: Settings, point?: Point): Trading {
+  const { position, fee, slippage, riskFree, funding, unsure, targetVolatility } = settings;
+  const chosen = point && paramsOf('position', point);
+  return {
+    position,
+    fee,
+    slippage,
+    riskFree,
+    funding,
+    unsure: unsure?.[0],
+    targetVolatility: targetVolatility?.[0],
+    ...chosen,
+  };
+}
+
 export function scoresOf({ study: { settings }, stage }: Context, point: Point, values: Float64Array): TrialScores {
   const horizon = horizonOf(settings, point);
   const { loss, skill, accuracy } = performanceOf(stage.card(horizon), values);
@@ -24,7 +41,7 @@ export function scoresOf({ study: { settings }, stage }: Context, point: Point, 
     loss,
     skill,
     accuracy,
-    sharpe: backtestModel(stage.panel, stage.predictions(horizon, values), settings).metrics.sharpe,
+    sharpe: backtestModel(stage.panel, stage.predictions(horizon, values), tradingOf(settings, point)).metrics.sharpe,
   };
 }
 

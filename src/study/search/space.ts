@@ -1,5 +1,4 @@
 import { mapValues } from '../../core/arrays.ts';
-import { TARGETS } from '../../features/labels.ts';
 import { BASELINE_RULES } from '../../models/baseline.ts';
 import { readsWords } from '../../sentiment/words/models.ts';
 import { isModule, partName } from '../modules.ts';
@@ -18,7 +17,9 @@ export interface ModelSpace {
 
 export function spaceOf(settings: Settings, part: string, parts: Parts): ModelSpace {
   const model = partName(part);
-  const horizon: Record<string, Choices> = settings.horizon.length > 1 ? { horizon: settings.horizon } : {};
+  const { horizon, unsure = [], targetVolatility = [] } = settings;
+  const lists = Object.entries({ horizon, 'position.unsure': unsure, 'position.targetVolatility': targetVolatility });
+  const shared: Record<string, Choices> = Object.fromEntries(lists.filter(([, { length }]) => length > 1));
   const steps = (Object.keys(PREPARATIONS) as PreparationName[]).flatMap((name) => {
     const choices = settings.space[name];
     const idle =
@@ -29,11 +30,11 @@ export function spaceOf(settings: Settings, part: string, parts: Parts): ModelSp
   const own = isModule(part)
     ? mapValues(parts.models[model].space, ({ choices }) => choices)
     : settings.space[model as keyof Settings['space']];
-  const rules: Choices = BASELINE_RULES[TARGETS[settings.target].kind];
+  const rules: Choices = BASELINE_RULES[settings.target];
   const dimensions: Record<string, Choices> =
     model === 'baseline'
-      ? { ...horizon, rule: own.rule.filter((rule) => rules.includes(rule)) }
-      : { ...horizon, ...(model !== 'average' && !readsWords(model) && Object.fromEntries(steps)), ...own };
+      ? { ...shared, rule: own.rule.filter((rule) => rules.includes(rule)) }
+      : { ...shared, ...(model !== 'average' && !readsWords(model) && Object.fromEntries(steps)), ...own };
   // Keywords are the whole vocabulary, so settings that shape one would only repeat a trial.
   if (readsWords(model) && settings.keywords !== undefined) Object.assign(dimensions, { size: [0], stop: ['no'] });
   return { model, dimensions, size: Object.values(dimensions).reduce((size, { length }) => size * length, 1) };
