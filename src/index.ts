@@ -13,6 +13,7 @@ export {
 } from './commands/data.ts';
 export { type DataFetchOptions, dataFetch, type FetchResult } from './commands/data-fetch.ts';
 export { type DemoOptions, type DemoResult, demo } from './commands/demo.ts';
+export { type ForecastOptions, forecast } from './commands/forecast.ts';
 export { type InitOptions, init } from './commands/init.ts';
 export { type LedgerResult, ledger } from './commands/ledger.ts';
 export type { StudyOptions } from './commands/options.ts';
@@ -34,5 +35,6 @@ export type { AutopsyResult } from './leaks/autopsy.ts';
 export type { StudyResult } from './study/assessment.ts';
 export type { AuditResult } from './study/audit/audit.ts';
 export type { CalibrationResult } from './study/calibration/calibration.ts';
+export type { ForecastResult } from './study/forecast/forecast.ts';
 export type { UserFeatures, UserModel } from './study/modules.ts';
 export type { StudyKeys } from './study/settings.ts';

@@ -3,6 +3,7 @@ import { VERSION } from '../core/version.ts';
 import { command, library, print, STUDY, supervised } from './command.ts';
 import { addEvidence } from './evidence.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
+import { addForecast } from './forecast.ts';
 import { addSentiment } from './sentiment.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
@@ -60,6 +61,7 @@ export function program(): Command {
     });
   }
 
+  addForecast(nopeek);
   addEvidence(nopeek);
   command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
     async ({ json, dir }) => print(json, await (await library()).ledger({ dir }), ledgerText),

@@ -7,7 +7,7 @@ import type { StudyKeys } from '../study/settings.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
 import { autopsy } from './autopsy.ts';
-import type { WorkspaceOptions } from './options.ts';
+import { labelled, type WorkspaceOptions } from './options.ts';
 import { run } from './run.ts';
 
 export interface DemoOptions extends WorkspaceOptions, Controls {
@@ -68,8 +68,7 @@ export async function demo({
       coin,
       simulated: true,
       reveal: true,
-      onProgress: (progress) =>
-        onProgress?.({ ...progress, task: `Simulated ${coin}: ${progress.task.toLowerCase()}` }),
+      ...labelled(`Simulated ${coin}`, { onProgress }),
     });
     results.push({ ...result, planted, carrier });
   }

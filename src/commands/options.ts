@@ -55,10 +55,25 @@ export async function settingsOf(
   );
 }
 
-/** The keys, with a preset's feeds beside their own files. Where they name the prices, it gives only the coin. */
+/** The keys, with the feeds of a preset, or of several as in `btc,eth`, beside their own files. Where they name the prices, it gives only the coin. */
 export function withPreset(name: string, keys: StudyKeys): StudyKeys | undefined {
-  const preset = presetOf(name, String(keys.bar ?? '1d'));
-  if (!preset) return undefined;
-  const feeds = keys.prices === undefined ? { prices: preset.prices, with: [preset.with, keys.with ?? []].flat() } : {};
-  return { ...keys, coin: keys.coin ?? preset.coin, ...feeds };
+  const names = name.split(',');
+  const presets = names.flatMap((each) => presetOf(each, String(keys.bar ?? '1d')) ?? []);
+  if (presets.length < names.length) return undefined;
+  const others = presets.flatMap((preset) =>
+    preset.with.map((file) => (presets.length > 1 ? { file, coin: preset.coin } : file)),
+  );
+  const feeds =
+    keys.prices === undefined
+      ? { prices: presets.map(({ prices }) => prices), with: [others, keys.with ?? []].flat() }
+      : {};
+  return { ...keys, coin: keys.coin ?? presets.map(({ coin }) => coin).join(), ...feeds };
+}
+
+/** The same controls, with a name before each task. */
+export function labelled(name: string, { onProgress, ...controls }: Controls): Controls {
+  return {
+    ...controls,
+    onProgress: (progress) => onProgress?.({ ...progress, task: `${name}: ${progress.task.toLowerCase()}` }),
+  };
 }

@@ -1,11 +1,12 @@
-import { assess, type StudyResult } from '../study/assessment.ts';
-import { begin, complete } from '../study/conduct.ts';
+import type { StudyResult } from '../study/assessment.ts';
+import { eachCoin, registerGroup } from '../study/coins.ts';
+import { type Begun, begin, complete } from '../study/conduct.ts';
 import { History } from '../study/history.ts';
-import { openHoldout } from '../study/holdout.ts';
-import { readInputs } from '../study/inputs.ts';
+import { checkUnspent, openHoldout } from '../study/holdout.ts';
+import { type Inputs, readInputs } from '../study/inputs.ts';
 import { runControls } from '../study/probes/controls.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type StudyOptions, settingsOf, wholeNumber } from './options.ts';
+import { labelled, type StudyOptions, settingsOf, wholeNumber } from './options.ts';
 import { publish } from './publish.ts';
 
 export interface RunOptions extends StudyOptions {
@@ -26,16 +27,28 @@ export async function run(options: RunOptions = {}): Promise<StudyResult> {
   const rounds = controlled || asked !== undefined ? wholeNumber('rounds', asked ?? 3, 1, 1000) : 0;
   const workspace = await Workspace.open(dir);
   const settings = await settingsOf(name, keys, () => History.read(workspace));
-  const read = await readInputs(settings, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
+  const coins = await eachCoin(settings);
+  const read: Inputs[] = [];
+  for (const own of coins)
+    read.push(await readInputs(own, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress }));
   const controls = { threads: settings.threads, signal, onProgress };
 
   return workspace.write(async () => {
-    const { context, inputs } = await begin(settings, read, await History.read(workspace), controls);
-    await complete(context, inputs, controls);
-    await runControls(context, rounds, controls);
+    const history = await History.read(workspace);
+    const studies: Begun[] = [];
+    for (const [i, own] of coins.entries()) studies.push(await begin(own, read[i], history, controls));
+    const records = studies.map(({ context }) => context.record);
+    const group = coins.length > 1 ? await registerGroup(settings, records, history) : undefined;
+    for (const { context, inputs } of studies) {
+      const own = group ? labelled(context.record.entry.coin, controls) : controls;
+      await complete(context, inputs, own);
+      await runControls(context, rounds, own);
+    }
+    if (reveal && !again) checkUnspent(records, history);
     // A result on record is shown again, so its predictions are remade if they are gone.
-    const scored = context.record.openings.at(-1)?.result;
-    if (reveal || scored) await openHoldout(context, Boolean(reveal) && again, controls);
-    return publish(await assess(context, inputs, controls));
+    for (const { context } of studies)
+      if (reveal || context.record.openings.at(-1)?.result)
+        await openHoldout(context, Boolean(reveal) && again, controls);
+    return publish(studies, group?.id, controls);
   });
 }

@@ -1,3 +1,5 @@
+import { count } from './format.ts';
+
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
 export const DAY = 24 * HOUR;
@@ -17,6 +19,24 @@ export function parseDuration(text: string): number {
 export function formatDuration(duration: number): string {
   const unit = ['d', 'h', 'm'].find((name) => duration % UNITS[name] === 0) ?? 's';
   return duration === 0 ? '0' : `${duration / UNITS[unit]}${unit}`;
+}
+
+const WORDS = [
+  [DAY, 'day'],
+  [HOUR, 'hour'],
+  [MINUTE, 'minute'],
+] as const;
+
+/** "7 days", in the largest unit that fits exactly. */
+export function describeSpan(duration: number): string {
+  const [length, unit] = WORDS.find(([each]) => duration % each === 0) ?? WORDS[2];
+  return count(duration / length, unit);
+}
+
+/** "3 days", rounded down in the largest unit that it has two of. */
+export function formatAge(duration: number): string {
+  const [length, unit] = WORDS.find(([each]) => duration >= 2 * each) ?? WORDS[2];
+  return count(Math.floor(duration / length), unit);
 }
 
 /** ISO 8601 in UTC: the date alone at midnight, to the second otherwise. */

@@ -3,7 +3,7 @@
 import { STARTING_EQUITY } from '../backtest/account.ts';
 import type { Metrics } from '../backtest/metrics.ts';
 import { count, fixed, percent, pValue, signedPercent } from '../core/format.ts';
-import { DAY, HOUR, MINUTE } from '../core/time.ts';
+import { describeSpan } from '../core/time.ts';
 import { UNNAMED } from '../data/coin.ts';
 import { TARGETS, type Target } from '../features/labels.ts';
 import type { Scores } from './scores.ts';
@@ -43,8 +43,7 @@ export interface Case {
 
 /** "BTC's direction 7 days ahead". */
 export function subjectOf(coin: string, target: Target['name'], ahead: number): string {
-  const [length, unit] = ahead % DAY === 0 ? [DAY, 'day'] : ahead % HOUR === 0 ? [HOUR, 'hour'] : [MINUTE, 'minute'];
-  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${TARGETS[target].noun} ${count(ahead / length, unit)} ahead`;
+  return `${coin === UNNAMED ? 'the' : `${coin}'s`} ${TARGETS[target].noun} ${describeSpan(ahead)} ahead`;
 }
 
 export function summaryOf(judged: Case): Summary {

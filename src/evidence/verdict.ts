@@ -60,7 +60,7 @@ function withTest(basis: Occasion, card: Scorecard, winner: Float64Array, pValue
 
 /**
  * The winner's scores, with the p-value of the study's best `statistic` among all the tries in `test`. `families`
- * counts the sets of dates that have been searched, this one included (Bonferroni).
+ * counts the sets of dates that have been searched, this one included, times the coins (Bonferroni).
  */
 export function validationScores(
   card: Scorecard,

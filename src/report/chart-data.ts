@@ -54,6 +54,11 @@ export type Chart =
       readonly arms: readonly { name: string; baseRate: number; accuracies: readonly (readonly number[])[] }[];
       readonly models: readonly { name: string; colour: string }[];
     }
+  | {
+      readonly type: 'fan';
+      readonly closes: Curve['points'];
+      readonly bands: readonly (readonly { time: number; low: number; high: number }[])[];
+    }
   | { readonly type: 'power'; readonly curves: readonly Curve[] }
   | { readonly type: 'equity'; readonly curves: readonly Curve[]; readonly start: number }
   | { readonly type: 'drawdown'; readonly curves: readonly Curve[] }

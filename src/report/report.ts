@@ -1,18 +1,22 @@
 import type { AutopsyResult } from '../leaks/autopsy.ts';
-import type { Assessment } from '../study/assessment.ts';
+import type { Assessment, StudyResult } from '../study/assessment.ts';
 import type { Audit } from '../study/audit/audit.ts';
 import type { CalibrationResult } from '../study/calibration/calibration.ts';
+import type { Forecast } from '../study/forecast/forecast.ts';
 import { page } from './page.ts';
 import { auditHeader, auditMethodSection } from './sections/audit.ts';
 import { autopsySections } from './sections/autopsy.ts';
 import { calibrationSections } from './sections/calibration.ts';
 import { checksSection } from './sections/checks.ts';
+import { comparisonSections } from './sections/comparison.ts';
 import { confusionSection } from './sections/confusion.ts';
 import { contributionsSection } from './sections/contributions.ts';
 import { dataSection } from './sections/data.ts';
+import { forecastSections } from './sections/forecast.ts';
 import { luckSection } from './sections/luck.ts';
 import { methodSection } from './sections/method.ts';
 import { periodsOf } from './sections/periods.ts';
+import { rangesSection } from './sections/ranges.ts';
 import { reliabilitySection } from './sections/reliability.ts';
 import { auditScoresSection, scoresSection } from './sections/scores.ts';
 import { tradingSection } from './sections/trading.ts';
@@ -26,17 +30,26 @@ export function renderReport(assessment: Assessment): Promise<string> {
   return page(`${result.coin} ${result.target}: nopeek study ${result.study}`, [
     studyHeader(result),
     scoresSection(assessment),
+    rangesSection(result),
     contributionsSection(result),
     tradingSection(periods),
     luckSection(result.luck, periods[periods.length - 1]),
     trialsSection(assessment),
-    confusionSection(periods),
+    !result.validation.risk && confusionSection(periods),
     reliabilitySection(result.reliability, periods[0]),
     wordsSection(assessment),
     checksSection(result),
     dataSection(result.inputs),
     methodSection(assessment),
   ]);
+}
+
+export function renderComparison(result: StudyResult): Promise<string> {
+  return page(`Several coins: nopeek study ${result.study}`, comparisonSections(result));
+}
+
+export function renderForecast(forecast: Forecast): Promise<string> {
+  return page(`${forecast.result.coin}: nopeek forecast`, forecastSections(forecast));
 }
 
 export function renderAudit({ result, period }: Audit): Promise<string> {

@@ -76,6 +76,8 @@ export interface StudyResult {
   readonly inputs: readonly InputSummary[];
   readonly engine: Engine;
   readonly device: Device;
+  /** With several coins: each one's own result, by skill. The rest is then that of the coin that leads. */
+  readonly coins?: readonly StudyResult[];
 }
 
 /** A result, with all that its report draws. */
@@ -121,6 +123,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       suspicions,
       subject: subjectOf(development.coin, settings.target, horizon * development.bar),
       tries: choice.tries,
+      coins: tries.coins,
     }),
     report: history.workspace.report(study.id),
     findings: [

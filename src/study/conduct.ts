@@ -1,29 +1,33 @@
 // A study from its settings to its verdict, for every command that runs one.
+
 import type { Controls } from '../core/controls.ts';
 import { type Basis, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
+import type { Device } from '../nn/engine.ts';
 import { thinInputs } from './coverage.ts';
-import type { History } from './history.ts';
+import type { History, StudyRecord } from './history.ts';
 import { type RecordedHoldout, recordedHoldout } from './holdout.ts';
-import type { Inputs } from './inputs.ts';
+import { type Inputs, loadInputs } from './inputs.ts';
 import { checkFeatures } from './probes/leak-check.ts';
 import { probe } from './probes/probe.ts';
-import { register } from './register.ts';
+import { recordedSettings, register } from './register.ts';
 import type { Context } from './search/recording.ts';
 import { checkDevice, search, withSearchWorkers } from './search/search.ts';
 import type { Settings } from './settings.ts';
 import { stageOf } from './stage.ts';
-import { planStudy } from './study.ts';
+import { planStudy, restoreStudy } from './study.ts';
+import { settingsFrom } from './study-file.ts';
 import { suspicionsOf } from './suspects.ts';
 import { horizonOf } from './trial.ts';
 import { type Judged, judgeValidation, type Validated, winnerOf } from './validation.ts';
 
-/** Plans the study and enters it in the ledger. The inputs come back as the study takes them. */
-export async function begin(
-  settings: Settings,
-  read: Inputs,
-  history: History,
-  controls: Controls,
-): Promise<{ context: Context; inputs: Inputs }> {
+export interface Begun {
+  readonly context: Context;
+  /** As the study takes them. */
+  readonly inputs: Inputs;
+}
+
+/** Plans the study and enters it in the ledger. */
+export async function begin(settings: Settings, read: Inputs, history: History, controls: Controls): Promise<Begun> {
   const { study, inputs } = await planStudy(settings, read, history);
   const stage = await stageOf(settings, study.development, study.folds);
   await checkDevice(study, stage, controls);
@@ -37,6 +41,22 @@ export function complete(context: Context, inputs: Inputs, controls: Controls): 
     await search(context, workers, controls);
     await probe(context, inputs, workers, controls);
   });
+}
+
+/** A finished study from the ledger and the store, with whatever had gone missing made again. */
+export async function resume(
+  record: StudyRecord,
+  history: History,
+  controls: Controls,
+  device?: Device,
+): Promise<Begun> {
+  const inputs = await loadInputs(history.workspace, record.entry.data);
+  const settings = settingsFrom(recordedSettings(record, history), { device, threads: controls.threads });
+  const study = await restoreStudy(record.entry, settings, inputs);
+  const context = { study, stage: await stageOf(settings, study.development, study.folds), record, history };
+  await checkDevice(study, context.stage, controls);
+  await complete(context, inputs, controls);
+  return { context, inputs };
 }
 
 export interface Decision {

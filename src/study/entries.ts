@@ -5,6 +5,7 @@ import type { Scores } from '../evidence/scores.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import type { Engine } from '../nn/engine.ts';
 import type { Failure } from './evaluate.ts';
+import type { Outlook } from './forecast/outlook.ts';
 import type { ControlRun, Probes } from './probes/results.ts';
 import type { Settings } from './settings.ts';
 import type { Point } from './trial.ts';
@@ -131,6 +132,25 @@ export interface NoteEntry {
   readonly verdict?: Verdict;
 }
 
+/** Several coins that were studied together. Each one's p-value is multiplied by their number. */
+export interface GroupEntry {
+  readonly type: 'group';
+  readonly id: string;
+  readonly studies: readonly string[];
+  readonly settings: Settings;
+}
+
+/** Written before any of its outcomes is known. */
+export interface ForecastEntry {
+  readonly type: 'forecast';
+  readonly coin: string;
+  readonly bar: number;
+  /** The bar at whose close it was made. */
+  readonly date: string;
+  readonly close: number;
+  readonly outlooks: readonly Outlook[];
+}
+
 export type StudyEvent =
   StudyEntry | TrialsEntry | FinishedEntry | ProbesEntry | ControlEntry | OpeningEntry | HoldoutEntry;
-export type Entry = StudyEvent | NoteEntry;
+export type Entry = StudyEvent | NoteEntry | GroupEntry | ForecastEntry;

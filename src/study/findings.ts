@@ -92,6 +92,13 @@ export function ledgerFindings(record: StudyRecord, history: History): Finding[]
     const message = `Study ${otherTarget.id} opened dates of this holdout for the target ${otherTarget.entry.settings.target}. Tries are counted per target, so nothing here is corrected for that look.`;
     findings.push({ code: 'opened-for-other-target', message });
   }
+  const live = history.forecasts.filter(
+    (each) => each.coin === coin && overlap({ from: each.date, to: each.outlooks[0].date }, holdoutSpan(record)),
+  );
+  if (live.length > 0 && record.openings.length === 0) {
+    const message = `The live record has ${count(live.length, 'forecast')} on dates that have since joined this holdout. If their results guided this study, the holdout is no longer a fair test.`;
+    findings.push({ code: 'seen-live', message });
+  }
   for (const rival of rivals) {
     if (rival.finished && rival.openings.length === 0 && overlap(record.entry.scored, holdoutSpan(rival))) {
       const message =

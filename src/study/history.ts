@@ -1,11 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { minBy } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
+import { hashOf } from '../core/hash.ts';
 import { UNNAMED } from '../data/coin.ts';
 import { Ledger, type Recorded } from '../workspace/ledger.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type {
   Entry,
+  ForecastEntry,
+  GroupEntry,
   HoldoutEntry,
   NoteEntry,
   OpeningEntry,
@@ -81,10 +84,30 @@ export function overlap(a: Span, b: Span): boolean {
   return Date.parse(a.from) < Date.parse(b.to) && Date.parse(b.from) < Date.parse(a.to);
 }
 
+/** The entry's outlooks at horizons that the log lacks for its bar. */
+export function unlogged(
+  { coin, bar, date, outlooks }: ForecastEntry,
+  log: readonly ForecastEntry[],
+): ForecastEntry['outlooks'] {
+  const logged = log
+    .filter((each) => each.coin === coin && each.bar === bar && each.date === date)
+    .flatMap((each) => each.outlooks);
+  return outlooks.filter(({ horizon }) => !logged.some((each) => each.horizon === horizon));
+}
+
+/** What an id names: one study, or those of several coins. */
+export interface Subject {
+  readonly id: string;
+  readonly entry: { readonly settings: Settings };
+  readonly studies: readonly StudyRecord[];
+}
+
 /** The ledger, read as studies. */
 export class History {
   readonly workspace: Workspace;
   readonly notes: Recorded<NoteEntry>[] = [];
+  readonly forecasts: Recorded<ForecastEntry>[] = [];
+  readonly #groups = new Map<string, GroupEntry>();
   readonly #ledger: Ledger<Entry>;
   readonly #records = new Map<string, StudyRecord>();
 
@@ -93,6 +116,8 @@ export class History {
     this.#ledger = ledger;
     for (const entry of ledger.entries) {
       if (entry.type === 'note') this.notes.push(entry);
+      else if (entry.type === 'forecast') this.forecasts.push(entry);
+      else if (entry.type === 'group') this.#groups.set(entry.id, entry);
       else this.#apply(entry);
     }
   }
@@ -111,8 +136,14 @@ export class History {
   }
 
   /** The study whose id starts so, if there is one. */
-  find(prefix: string): StudyRecord | undefined {
-    const found = prefix.length >= 4 ? this.studies.filter(({ id }) => id.startsWith(prefix)) : [];
+  find(prefix: string): Subject | undefined {
+    const groups = [...this.#groups.values()].map((entry) => ({
+      id: entry.id,
+      entry,
+      studies: entry.studies.flatMap((id) => this.get(id) ?? []),
+    }));
+    const singles = this.studies.map((record) => ({ id: record.id, entry: record.entry, studies: [record] }));
+    const found = prefix.length >= 4 ? [...singles, ...groups].filter(({ id }) => id.startsWith(prefix)) : [];
     if (found.length > 1) throw new InputError(`Several studies start with ${prefix}. Give more of the id.`);
     return found[0];
   }
@@ -129,9 +160,17 @@ export class History {
   }
 
   /** The study that was run last. */
-  get last(): StudyRecord | undefined {
+  get last(): Subject | undefined {
     const { last } = this.workspace;
-    return (existsSync(last) ? this.get(readFileSync(last, 'utf8').trim()) : undefined) ?? this.studies.at(-1);
+    return (
+      (existsSync(last) ? this.find(readFileSync(last, 'utf8').trim()) : undefined) ??
+      this.find(this.studies.at(-1)?.id ?? '')
+    );
+  }
+
+  /** The most coins that this study has been one of. */
+  coinsBeside({ id }: StudyRecord): number {
+    return Math.max(1, ...[...this.#groups.values()].map(({ studies }) => (studies.includes(id) ? studies.length : 0)));
   }
 
   /** Resolves, with the entry's study, once the entry is on disk. */
@@ -142,6 +181,17 @@ export class History {
   /** Repeating the same work adds nothing. */
   async note(entry: NoteEntry): Promise<void> {
     if (!this.notes.some(({ id }) => id === entry.id)) this.notes.push(await this.#ledger.append(entry));
+  }
+
+  async group(entry: GroupEntry): Promise<void> {
+    if (hashOf(entry.settings) !== hashOf(this.#groups.get(entry.id)?.settings ?? null))
+      this.#groups.set(entry.id, await this.#ledger.append(entry));
+  }
+
+  /** The first forecast for a bar and horizon stands. */
+  async log(entry: ForecastEntry): Promise<void> {
+    const outlooks = unlogged(entry, this.forecasts);
+    if (outlooks.length > 0) this.forecasts.push(await this.#ledger.append({ ...entry, outlooks }));
   }
 
   #apply(entry: Recorded<StudyEvent>): StudyRecord {

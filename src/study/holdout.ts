@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
-import { holdoutScores, verdictOf } from '../evidence/verdict.ts';
+import { amongCoins, holdoutScores, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
 import { asSeenWhole } from './caution.ts';
 import { thinInputs } from './coverage.ts';
@@ -14,9 +14,10 @@ import { loadInputs, panelOf, studyBars, timeOf } from './inputs.ts';
 import { describeLook, holdoutSpan, looksAt } from './looks.ts';
 import { averageOf } from './search/average.ts';
 import type { Context } from './search/recording.ts';
+import type { Settings } from './settings.ts';
 import { type Stage, stageOf } from './stage.ts';
 import { suspicionsOf } from './suspects.ts';
-import { horizonOf, trialOf } from './trial.ts';
+import { horizonOf, type Trial, trialOf } from './trial.ts';
 import { type Judged, winnerOf } from './validation.ts';
 import { withWorkers } from './workers.ts';
 
@@ -41,7 +42,13 @@ export async function openHoldout(context: Context, again: boolean, controls: Co
   );
   if (opening.result) return;
   const scores = holdoutScores(stage.card(horizon), values, opening.looks);
-  const verdict = verdictOf('holdout', scores, horizon, thin.length > 0, suspicionsOf(context, stage, scores));
+  const verdict = verdictOf(
+    'holdout',
+    amongCoins(scores, history.coinsBeside(record)),
+    horizon,
+    thin.length > 0,
+    suspicionsOf(context, stage, scores),
+  );
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
 }
 
@@ -64,18 +71,37 @@ export async function recordedHoldout(context: Context): Promise<RecordedHoldout
   if (!opening?.result) return undefined;
   const { stage, thin } = await holdoutStage(context, opening);
   const table = await readTable(context.history.workspace.predictions(context.study.id, opening.file));
-  return { stage, thin, opening, values: table.get('prediction') as Float64Array, scores: opening.result.scores };
+  return {
+    stage,
+    thin,
+    opening,
+    values: table.get('prediction') as Float64Array,
+    scores: amongCoins(opening.result.scores, context.history.coinsBeside(context.record)),
+  };
+}
+
+/** Refuses all of the studies if the holdout of any is spent, so that none is opened in vain. */
+export function checkUnspent(records: readonly StudyRecord[], history: History): void {
+  for (const record of records.filter(({ openings }) => openings.length === 0)) {
+    const [look] = looksAt(record, history);
+    if (!look) continue;
+    throw new InputError(
+      `The holdout of study ${record.id} is spent: ${describeLook(look)}. Wait for new dates and hold them out ` +
+        'with --holdout-from, or go on with `nopeek reveal --again`, which is counted and printed on every later report.',
+    );
+  }
+}
+
+/** The winner, or the members of a winning average. */
+export function winningTrials(record: StudyRecord, settings: Settings): Trial[] {
+  const { id, members = [id] } = winnerOf(record);
+  return record.scored.filter((trial) => members.includes(trial.id)).map((point) => trialOf(settings, point));
 }
 
 async function recordOpening(record: StudyRecord, history: History, again: boolean): Promise<void> {
   const scored = holdoutSpan(record);
   const earlier = looksAt(record, history);
-  if (earlier.length > 0 && !again) {
-    throw new InputError(
-      `The holdout of study ${record.id} is spent: ${describeLook(earlier[0])}. Wait for new dates and hold them out ` +
-        'with --holdout-from, or go on with `nopeek reveal --again`, which is counted and printed on every later report.',
-    );
-  }
+  if (!again) checkUnspent([record], history);
   const openings = history.rivals(record.entry).flatMap((rival) => rival.openings).length;
   const searched = earlier.filter(({ by }) => by === 'validation').reduce((total, { tries }) => total + tries, 0);
   await history.append({
@@ -109,8 +135,7 @@ async function predictWinner(
   { panel, folds }: Stage,
   controls: Controls,
 ): Promise<Float64Array> {
-  const { id, members = [id] } = winnerOf(record);
-  const trials = record.scored.filter((trial) => members.includes(trial.id)).map((point) => trialOf(settings, point));
+  const trials = winningTrials(record, settings);
   let done = 0;
   const report = (): void => controls.onProgress?.({ task: 'Scoring the holdout', done, total: trials.length });
   report();

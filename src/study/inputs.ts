@@ -115,7 +115,10 @@ export const timeOf = (date: string): number => instantOf(parseStamp(date, 'dmy'
 
 export function studyCoin(settings: Settings, { prices }: Inputs): string {
   const named = [...new Set(prices.map(coinOf))].filter((coin) => coin !== UNNAMED);
-  if (named.length > 1) throw new InputError(`The price files are for ${some(named)}. Run one study for each coin.`);
+  if (named.length > 1)
+    throw new InputError(
+      `The price files are for ${some(named)}. To study several, leave out --coin or list them, as in --coin btc,eth.`,
+    );
   return settings.coin === undefined ? (named[0] ?? UNNAMED) : tickerOf(settings.coin);
 }
 

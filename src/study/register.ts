@@ -4,7 +4,7 @@ import { VERSION } from '../core/version.ts';
 import { currentEngine } from '../nn/engine.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { fingerprintOf } from './boundary.ts';
-import type { History, StudyRecord } from './history.ts';
+import type { History, StudyRecord, Subject } from './history.ts';
 import { type Inputs, storeInputs } from './inputs.ts';
 import { mapPaths } from './paths.ts';
 import type { Settings } from './settings.ts';
@@ -16,7 +16,7 @@ export async function register(study: Study, inputs: Inputs, stage: Stage, histo
   const { workspace } = history;
   const { development, dates, modules } = study;
   const data = await storeInputs(workspace, inputs);
-  const { threads, ...settings } = mapPaths(study.settings, (path) => relative(workspace.dir, resolve(path)));
+  const settings = forLedger(study.settings, history);
   let record = history.get(study.id);
   if (
     !record ||
@@ -43,7 +43,12 @@ export async function register(study: Study, inputs: Inputs, stage: Stage, histo
   return record;
 }
 
+/** With paths that count from the workspace, and without what changes no result. */
+export function forLedger({ threads, ...settings }: Settings, { workspace }: History): Settings {
+  return mapPaths(settings, (path) => relative(workspace.dir, resolve(path)));
+}
+
 /** A recorded study's settings, with paths that count from the current folder. */
-export function recordedSettings({ entry }: StudyRecord, { workspace }: History): Settings {
+export function recordedSettings({ entry }: Pick<Subject, 'entry'>, { workspace }: History): Settings {
   return mapPaths(entry.settings, (path) => relative('.', resolve(workspace.dir, path)));
 }

@@ -56,6 +56,13 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
   return checked(keys, '');
 }
 
+/** Checks an option that is no key of a study. */
+export function checkDate(name: string, value: string): string {
+  const { error } = settingsSchema.shape.from.safeParse(value);
+  if (error) throw new InputError(`"${name}" is ${JSON.stringify(value)}, but must be ${error.issues[0].message}.`);
+  return value;
+}
+
 function checked(keys: object, where: string): Settings {
   const { data, error } = settingsSchema.safeParse(withTargetDefaults(keys), { reportInput: true });
   if (data) return data;

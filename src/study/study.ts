@@ -77,15 +77,19 @@ export function planLook(
 
 /** A study from the ledger, with its holdout where it was. */
 export async function restoreStudy(entry: StudyEntry, settings: Settings, inputs: Inputs): Promise<Study> {
+  await checkModules(entry, settings);
   const bars = studyBars(settings, inputs);
   const study = await studyUpTo(settings, inputs, bars, indexFrom(bars.times, timeOf(entry.dates.holdout)));
-  const changed = Object.keys(entry.modules).find((name) => entry.modules[name] !== study.modules[name]);
-  if (changed) {
-    throw new InputError(
-      `${changed} has changed since study ${entry.study} was run. Restore it, or run the study again as a new one.`,
-    );
-  }
   return { ...study, id: entry.study };
+}
+
+export async function checkModules({ study, modules }: StudyEntry, settings: Settings): Promise<void> {
+  const now = await moduleHashes(settings);
+  const changed = Object.keys(modules).find((name) => modules[name] !== now[name]);
+  if (changed)
+    throw new InputError(
+      `${changed} has changed since study ${study} was run. Restore it, or run the study again as a new one.`,
+    );
 }
 
 async function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: number): Promise<Study> {

@@ -34,6 +34,8 @@ export interface Tries {
   /** How many different sets of dates and outcomes have been searched. */
   readonly families: number;
   readonly openings: number;
+  /** How many it was studied among. */
+  readonly coins: number;
 }
 
 /** Past this many trials the test takes seconds, so it draws fewer resamples and shows its progress. */
@@ -67,7 +69,14 @@ export function triesOf(record: StudyRecord, history: History): Tries {
   const { pool, others, count } = families(record, history);
   const rivals = [...pool, ...others];
   const openings = rivals.reduce((total, rival) => total + rival.openings.length, 0);
-  return { studies: rivals.length, trials: trialsIn(rivals), pooled: trialsIn(pool), families: count, openings };
+  return {
+    studies: rivals.length,
+    trials: trialsIn(rivals),
+    pooled: trialsIn(pool),
+    families: count,
+    openings,
+    coins: history.coinsBeside(record),
+  };
 }
 
 /** Tests the study's trials against the luck of every trial on the same dates. */
@@ -107,5 +116,10 @@ export async function judgeValidation(
       if (trial === winner) winning = values;
     }
   }
-  return { stage, values: winning, blocks, scores: validationScores(card, winning, test, best, count) };
+  return {
+    stage,
+    values: winning,
+    blocks,
+    scores: validationScores(card, winning, test, best, count * history.coinsBeside(record)),
+  };
 }

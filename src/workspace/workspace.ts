@@ -64,6 +64,11 @@ export class Workspace {
     return join(this.dir, 'studies', study, `${name}.pending`);
   }
 
+  /** The fits of a study's winner that `forecast` used last. */
+  savedFits(study: string): string {
+    return join(this.dir, 'studies', study, 'fits.bin');
+  }
+
   /** Holds the id of the study that was run last. */
   get last(): string {
     return join(this.dir, 'last');

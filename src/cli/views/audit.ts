@@ -1,7 +1,7 @@
 import { fixed, percent, pValue, signedPercent } from '../../core/format.ts';
 import type { AuditResult } from '../../study/audit/audit.ts';
 import { paragraph, printable, table } from '../text.ts';
-import { luckLine, priceLines, SCORE_HEADING, scoreCells, verdictText } from './verdict.ts';
+import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './verdict.ts';
 
 export function auditText(result: AuditResult): string {
   const { prediction, coin, bar, scores, strategies, luck, assumes, findings, report } = result;
@@ -32,7 +32,7 @@ export function auditText(result: AuditResult): string {
   ];
   return [
     verdictText(result),
-    table([SCORE_HEADING, scoreCells(scores)], 'lrrrrr'),
+    table([scoreHeading(scores), scoreCells(scores)], 'lrrrrr'),
     table([['', 'Final equity', 'Return', 'Sharpe', 'Drawdown', 'Trades'], ...rows], 'lrrrrr'),
     details.join('\n'),
     `Report  ${printable(report)}`,

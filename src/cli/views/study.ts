@@ -1,10 +1,12 @@
 import type { DemoResult } from '../../commands/demo.ts';
-import { count, percent, settings } from '../../core/format.ts';
+import { count, percent, settings, signedPercent } from '../../core/format.ts';
+import { baselineName } from '../../evidence/sentences.ts';
 import type { StudyResult } from '../../study/assessment.ts';
+import { comparisonTable } from '../../study/comparison.ts';
 import { describeControls, describeLeakCheck } from '../../study/probes/answers.ts';
 import { paragraph, printable, styled, table } from '../text.ts';
 import { autopsyText } from './autopsy.ts';
-import { luckLine, priceLines, SCORE_HEADING, scoreCells, verdictText } from './verdict.ts';
+import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './verdict.ts';
 
 function scoresText({ validation, holdout, dates }: StudyResult): string {
   const sealed = [`${dates.holdout} to ${dates.last}`, 'sealed', '', '', '', ''];
@@ -12,20 +14,33 @@ function scoresText({ validation, holdout, dates }: StudyResult): string {
     ['Validation', ...scoreCells(validation)],
     ['Holdout', ...(holdout ? scoreCells(holdout) : sealed)],
   ];
-  return table([['', ...SCORE_HEADING], ...rows], 'llrrrrr');
+  return table([['', ...scoreHeading(validation)], ...rows], 'llrrrrr');
 }
 
 const inputLines = ({ contributions }: StudyResult): string[] =>
   contributions.map(({ message }) => paragraph(message, 'Input   '));
 
 export function studyText(result: StudyResult, dir: string | undefined): string {
-  const { study, coin, bar, trials, winner, inputs, findings, engine, holdout, report, simulated } = result;
-  const files = inputs.filter(({ role }) => role === 'with');
+  const { study, findings, holdout, report, coins } = result;
   const unwise =
     result.verdict === 'suspect' || findings.some(({ code }) => code === 'holdout-spent' || code === 'short-holdout');
   const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${/^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir)}`}`;
+  const ending = [
+    `Report  ${printable(report)}`,
+    ...(holdout || unwise ? [] : [`Next    ${printable(next)}  (the holdout opens once)`]),
+  ];
+  const notes = findings.map(({ message }) => paragraph(message, 'Note    '));
+  const [scores, details] = coins
+    ? [table(comparisonTable(coins), 'llrlrrrrr'), notes]
+    : [scoresText(result), [...detailLines(result), ...notes]];
+  return [verdictText(result), scores, details.join('\n'), ending.join('\n')].filter(Boolean).join('\n\n');
+}
+
+function detailLines(result: StudyResult): string[] {
+  const { study, coin, bar, trials, winner, inputs, engine, holdout, simulated } = result;
+  const files = inputs.filter(({ role }) => role === 'with');
   const leaning = winner.features.length > 0 ? `, led by ${winner.features.join(', ')}` : '';
-  const details = [
+  return [
     paragraph(
       `${study}: ${simulated ? 'simulated ' : ''}coin ${coin}, ${bar} bars, ${count(trials, 'trial')}, ${engine} engine on ${result.device}`,
       'Study   ',
@@ -33,7 +48,8 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
     paragraph(`${winner.model} (${settings(winner.params)})${leaning}`, 'Winner  '),
     ...priceLines(holdout ?? result.validation),
     ...inputLines(result),
-    luckLine(result.luck),
+    ...riskLines(result),
+    ...(result.validation.risk ? [] : [luckLine(result.luck)]),
     paragraph(describeLeakCheck(result.leakCheck), 'Leaks   '),
     ...(result.controls.length > 0 ? [paragraph(describeControls(result.controls), 'Control ')] : []),
     ...files.map(({ name, lag, source }) =>
@@ -42,13 +58,20 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
         'Lag     ',
       ),
     ),
-    ...findings.map(({ message }) => paragraph(message, 'Note    ')),
   ];
-  const ending = [
-    `Report  ${printable(report)}`,
-    ...(holdout || unwise ? [] : [`Next    ${printable(next)}  (the holdout opens once)`]),
+}
+
+function riskLines({ holdout, validation, ranges, basis }: StudyResult): string[] {
+  const { risk, loss } = holdout ?? validation;
+  if (!risk) return [];
+  const saved = Object.entries(risk.baselines).map(
+    ([baseline, own]) => `${signedPercent(1 - loss / own)} against ${baselineName({ baseline })}`,
+  );
+  const held = ranges?.[basis]?.map(({ coverage, covered }) => `${percent(coverage, 0)} held ${percent(covered)}`);
+  return [
+    paragraph(`${saved.join(', ')}.`, 'Skill   '),
+    ...(held ? [paragraph(`${held.join(', ')} of the closes.`, 'Ranges  ')] : []),
   ];
-  return [verdictText(result), scoresText(result), details.join('\n'), ending.join('\n')].join('\n\n');
 }
 
 export function demoText({ markets, autopsy }: DemoResult): string {

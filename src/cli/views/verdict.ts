@@ -16,18 +16,20 @@ export function verdictText({ verdict, summary }: Pick<StudyResult, 'verdict' | 
   ].join('\n');
 }
 
-export const SCORE_HEADING = ['Dates', 'Calls', 'Accuracy', 'Base rate', 'Skill', 'p'];
+export function scoreHeading({ risk }: Scores): string[] {
+  return [
+    'Dates',
+    'Calls',
+    ...(risk ? [risk.measure === 'QLIKE' ? 'QLIKE' : 'Log loss', 'Baseline'] : ['Accuracy', 'Base rate']),
+    'Skill',
+    'p',
+  ];
+}
 
 export function scoreCells(scores: Scores): string[] {
-  const { from, to, n, accuracy, baseRate, skill } = scores;
-  return [
-    `${from} to ${to}`,
-    fixed(n, 0),
-    percent(accuracy),
-    percent(baseRate),
-    signedPercent(skill, 2),
-    pValue(scores.pValue),
-  ];
+  const { from, to, n, risk, loss, baselineLoss, accuracy, baseRate, skill } = scores;
+  const figures = risk ? [fixed(loss, 3), fixed(baselineLoss, 3)] : [percent(accuracy), percent(baseRate)];
+  return [`${from} to ${to}`, fixed(n, 0), ...figures, signedPercent(skill, 2), pValue(scores.pValue)];
 }
 
 export function priceLines({ price }: Scores): string[] {

@@ -1,10 +1,12 @@
 // Runs in the browser. The build bundles this folder into one script, which each page inlines.
+
 import type { Chart } from '../chart-data.ts';
 import * as estimates from './estimates.ts';
+import { fan } from './fan.ts';
 import { type Options, Plot } from './shared.ts';
 import * as trading from './trading.ts';
 
-const CHARTS = { ...trading, ...estimates };
+const CHARTS = { ...trading, ...estimates, fan };
 
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');

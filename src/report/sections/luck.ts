@@ -16,20 +16,34 @@ const row = (name: string, meaning: string, result: string, detail = ''): Conten
 ];
 
 export function luckSection(luck: Luck, period: NamedPeriod): Html {
+  // A forecast of risk calls no side, so the tests of calls and of trades say nothing about it.
+  const { risk = false } = period.card;
+  const rows = risk
+    ? [skillRow(luck), ...overfittingRows(luck)]
+    : [...callRows(luck, period), ...sharpeRows(luck), ...overfittingRows(luck), ...fragilityRows(luck, period)];
   return html`
 <section>
   <h2>Could it be luck?</h2>
   <p>Other ways to ask, on the ${period.name.toLowerCase()} dates. They inform, and do not decide.
-  ${period.name === 'Validation' && 'The winner was picked on these dates, so all but the deflated Sharpe ratio and the chance of overfitting flatter it.'}</p>
-  <div class="tests">${table(['Test', 'Result'], [...callRows(luck, period), ...returnRows(luck), ...fragilityRows(luck, period)], 'lr')}</div>
-  ${rivalsBlock(luck, period)}
-  ${stretchesBlock(luck)}
+  ${period.name === 'Validation' && 'The winner was picked on these dates, which flatters it in any test that does not count the tries.'}</p>
+  <div class="tests">${table(['Test', 'Result'], rows, 'lr')}</div>
+  ${!risk && rivalsBlock(luck, period)}
+  ${stretchesBlock(luck, risk)}
 </section>`;
 }
 
-function callRows({ binomial, pesaranTimmermann, intervals }: Luck, { card }: NamedPeriod): Content[][] {
-  const between = (interval: Interval | null, format: (value: number) => string): string =>
-    interval ? `${format(interval.low)} to ${format(interval.high)}` : NONE;
+const between = (interval: Interval | null, format: (value: number) => string): string =>
+  interval ? `${format(interval.low)} to ${format(interval.high)}` : NONE;
+
+const skillRow = ({ intervals }: Luck): Content[] =>
+  row(
+    'Skill interval',
+    'Where the skill falls in 95% of histories redrawn from blocks of these dates; the baseline has 0.',
+    between(intervals.skill, (value) => signedPercent(value, 2)),
+  );
+
+function callRows(luck: Luck, { card }: NamedPeriod): Content[][] {
+  const { binomial, pesaranTimmermann, intervals } = luck;
   const apart = card.horizon > 1 ? `, of one call in ${card.horizon}` : '';
   return [
     row(
@@ -44,22 +58,14 @@ function callRows({ binomial, pesaranTimmermann, intervals }: Luck, { card }: Na
       pesaranTimmermann ? `p ${pValue(pesaranTimmermann.pValue, '= ')}` : NONE,
       pesaranTimmermann ? `z = ${fixed(pesaranTimmermann.statistic)}` : 'calls or outcomes never change',
     ),
-    row(
-      'Accuracy interval',
-      'Where the accuracy falls in 95% of histories redrawn from blocks of these dates.',
-      between(intervals.accuracy, percent),
-    ),
-    row(
-      'Skill interval',
-      'The same for the skill, where 0 is the best baseline.',
-      between(intervals.skill, (value) => signedPercent(value, 2)),
-    ),
+    skillRow(luck),
+    row('Accuracy interval', 'The same for the accuracy.', between(intervals.accuracy, percent)),
     row('Sharpe interval', 'The same for the Sharpe ratio after costs.', between(intervals.sharpe, fixed)),
   ];
 }
 
-function returnRows({ sharpe, overfitting }: Luck): Content[][] {
-  const rows = [
+function sharpeRows({ sharpe }: Luck): Content[][] {
+  return [
     row(
       'Probabilistic Sharpe',
       'The confidence that the true Sharpe ratio is above 0, given how few, skewed and fat-tailed the returns are.',
@@ -72,11 +78,13 @@ function returnRows({ sharpe, overfitting }: Luck): Content[][] {
       sharpe ? `luckiest of ${count(sharpe.tries, 'try', 'tries')}: ${fixed(sharpe.luckiest)}` : '',
     ),
   ];
-  if (!overfitting) return rows;
+}
+
+function overfittingRows({ overfitting }: Luck): Content[][] {
+  if (!overfitting) return [];
   const meaning =
     'How often the best trial on one half of the validation dates is in the worse half of the trials on the other.';
   return [
-    ...rows,
     row(
       'Chance of overfitting',
       meaning,
@@ -157,27 +165,26 @@ function rivalsBlock({ random, flipSweep }: Luck, { backtests }: NamedPeriod): H
   )}</div>`;
 }
 
-function stretchesBlock({ regimes, slices }: Luck): Html {
-  const heading = ['', 'Calls', 'Accuracy', 'Base rate', 'Skill', 'Model', 'Buy and hold'];
+function stretchesBlock({ regimes, slices }: Luck, risk: boolean): Html {
+  const heading = ['', 'Calls', ...(risk ? [] : ['Accuracy', 'Base rate']), 'Skill', 'Model', 'Buy and hold'];
   const line = (name: Content, { calls, accuracy, baseRate, skill, model, buyAndHold }: Stretch): Content[] => [
     name,
     fixed(calls, 0),
-    percent(accuracy),
-    percent(baseRate),
+    ...(risk ? [] : [percent(accuracy), percent(baseRate)]),
     signedPercent(skill, 2),
     signedPercent(model),
     signedPercent(buyAndHold),
   ];
-  const ahead = slices.filter(({ model, buyAndHold }) => model > buyAndHold + 0.001).length;
-  const bars = slices.map(({ from, to, model, buyAndHold }) => ({
+  const bars = slices.map(({ from, to, skill, model, buyAndHold }) => ({
     from: Date.parse(from),
     to: Date.parse(to),
-    value: model - buyAndHold,
+    value: risk ? (skill ?? 0) : model - buyAndHold,
   }));
+  const ahead = bars.filter(({ value }) => value > 0.001).length;
   return html`
   <h3>When it worked</h3>
-  <p>A real edge shows in most stretches and in both kinds of market. This one was ahead of buy and hold in ${ahead} of ${count(slices.length, 'slice')} of ${SLICE_DAYS} days.</p>
-  ${figure({ type: 'slices', bars }, html`<b>Return less buy and hold's</b> in each slice`)}
+  <p>A real edge shows in most stretches and in both kinds of market. This one was ahead of ${risk ? 'the baseline' : 'buy and hold'} in ${ahead} of ${count(slices.length, 'slice')} of ${SLICE_DAYS} days.</p>
+  ${figure({ type: 'slices', bars }, html`<b>${risk ? 'Skill' : "Return less buy and hold's"}</b> in each slice`)}
   <details><summary>Every slice</summary>${table(
     heading,
     slices.map((slice) => line(`${slice.from} to ${slice.to}`, slice)),

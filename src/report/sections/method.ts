@@ -23,7 +23,7 @@ export function methodSection({ result, study, record }: Assessment): Html {
     <dd>The trial with the ${objective === 'sharpe' ? 'highest Sharpe ratio after costs' : 'highest skill'} on validation, in a ${SEARCHES[search]}${horizons.length > 1 && ` that also chose among horizons of ${horizons.join(', ')} bars`}.</dd>
     <dt>Validation</dt>
     <dd>Hansen's test for superior predictive ability asks whether any trial beats the best baseline, allowing for all
-    ${count(tries.pooled, 'trial')} made on these dates.${others > 0 && ` Its p-value is multiplied by ${tries.families}, since ${count(others, 'other set')} of dates or outcomes ${others > 1 ? 'were' : 'was'} searched too.`}</dd>
+    ${count(tries.pooled, 'trial')} made on these dates.${others > 0 && ` Its p-value is multiplied by ${tries.families}, since ${count(others, 'other set')} of dates or outcomes ${others > 1 ? 'were' : 'was'} searched too.`}${tries.coins > 1 && ` Both it and the holdout's are multiplied by ${tries.coins}, the number of coins that were studied together.`}</dd>
     <dt>Holdout</dt>
     <dd>Only the winner is scored, still refitting as it goes. It needs positive skill, and must pass Clark and West's test after a correction for earlier openings.</dd>
     <dt>Ledger</dt>

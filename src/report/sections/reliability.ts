@@ -1,11 +1,20 @@
+import { mapValues } from '../../core/arrays.ts';
 import type { Reliability } from '../../evidence/reliability.ts';
 import { figure } from '../figure.ts';
 import { type Html, html } from '../html.ts';
 import type { NamedPeriod } from './periods.ts';
 
-export function reliabilitySection(groups: readonly Reliability[], { name, card }: NamedPeriod): Html | false {
-  const [said, came] =
-    card.kind === 'probability' ? ['Forecast chance of a rise', 'Share that rose'] : ['Forecast return', 'Mean return'];
+const AXES = {
+  probability: ['Forecast chance of a rise', 'Share that rose'],
+  bigMove: ['Forecast chance of a big move', 'Share with a big move'],
+  return: ['Forecast return', 'Mean return'],
+  variance: ['Forecast volatility', 'Volatility that came'],
+};
+
+export function reliabilitySection(all: readonly Reliability[], { name, card }: NamedPeriod): Html | false {
+  const [said, came] = AXES[card.risk && card.kind === 'probability' ? 'bigMove' : card.kind];
+  const root = (value: number): number => (card.kind === 'variance' ? Math.sqrt(Math.max(0, value)) : value);
+  const groups = all.map(({ calls, ...figures }) => ({ calls, ...mapValues(figures, root) }));
   return (
     groups.length > 0 &&
     html`

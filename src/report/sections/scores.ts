@@ -1,7 +1,7 @@
 import { amount, fixed, percent, pValue, signedPercent } from '../../core/format.ts';
 import type { Period } from '../../evidence/period.ts';
 import type { PriceErrors } from '../../evidence/prices.ts';
-import type { Scores } from '../../evidence/scores.ts';
+import type { RiskScores, Scores } from '../../evidence/scores.ts';
 import { baselineName } from '../../evidence/sentences.ts';
 import type { Assessment } from '../../study/assessment.ts';
 import { figure } from '../figure.ts';
@@ -36,19 +36,46 @@ const PROBABILITY_ROWS: readonly Row[] = [
   [term("Baseline's log loss", 'what the model has to beat'), ({ baselineLoss }) => fixed(baselineLoss, 4)],
 ];
 
-const rowsFor = ({ scores: { price }, card: { bare } }: Period): readonly Row[] => [
-  [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
+const CALL_ROWS: readonly Row[] = [
   [term('Accuracy', 'calls of the direction that were right'), ({ accuracy }) => percent(accuracy)],
   [term('Base rate', 'the accuracy of always calling the more common outcome'), ({ baseRate }) => percent(baseRate)],
-  ...(price ? PRICE_ROWS : bare ? DIRECTION_ROWS : [...DIRECTION_ROWS, ...PROBABILITY_ROWS]),
-  [term('Skill', "the share of that baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
+];
+
+function riskRows({ measure, baselines }: RiskScores): Row[] {
+  const [loss, event] =
+    measure === 'QLIKE'
+      ? [term('QLIKE', 'the error of the variance, which punishes too calm a forecast most'), 'a wilder bar than most']
+      : [term('Log loss', 'the error of the probabilities'), 'a big move'];
+  return [
+    [loss, (scores) => fixed(scores.loss, 4)],
+    ...Object.keys(baselines).map(
+      (baseline): Row => [
+        `Against ${baselineName({ baseline })}`,
+        ({ risk, loss: own }) =>
+          risk &&
+          term(fixed(risk.baselines[baseline], 4), `${signedPercent(1 - own / risk.baselines[baseline])} saved`),
+      ],
+    ),
+    [
+      term('AUC', `how often ${event} had a higher forecast than another bar`),
+      ({ risk }) => risk && term(fixed(risk.auc, 3), `best baseline ${fixed(risk.baselineAuc, 3)}`),
+    ],
+  ];
+}
+
+const rowsFor = ({ scores: { price, risk }, card: { bare } }: Period): readonly Row[] => [
+  [term('Calls', 'with a known outcome'), ({ n }) => fixed(n, 0)],
+  ...(risk
+    ? riskRows(risk)
+    : [...CALL_ROWS, ...(price ? PRICE_ROWS : DIRECTION_ROWS), ...(price || bare ? [] : PROBABILITY_ROWS)]),
+  [term('Skill', "the share of the best baseline's loss that the model saves"), ({ skill }) => signedPercent(skill, 2)],
   [term('Corrected p-value', 'how often luck does as well, given every try'), (scores) => pValue(scores.pValue)],
   [
     term(
       'Smallest visible edge',
-      'the least lead in accuracy over the baseline that this many calls would show four times in five',
+      `the least ${risk ? 'skill' : 'lead in accuracy over the baseline'} that this many calls would show four times in five`,
     ),
-    ({ detectableEdge }) => `${fixed(100 * detectableEdge, 1)} points`,
+    ({ detectableEdge }) => (risk ? percent(detectableEdge) : `${fixed(100 * detectableEdge, 1)} points`),
   ],
 ];
 
@@ -88,6 +115,13 @@ export function auditScoresSection(period: NamedPeriod): Html {
 }
 
 function accuracyFigure(periods: readonly NamedPeriod[]): Html {
+  if (periods[0].scores.risk) {
+    const rows = periods.map(({ name, scores, intervals }) => ({ name, value: scores.skill, ...intervals.skill }));
+    return figure(
+      { type: 'ranges', rows, format: '.1~%', mark: { name: 'best baseline', value: 0 } },
+      html`<b>Skill</b> with its 95% interval, before any correction for tries`,
+    );
+  }
   const estimates = periods.map(({ name, scores: { accuracy, baseRate, baselineAccuracy }, intervals }) => ({
     name,
     accuracy,

@@ -1,5 +1,6 @@
 import { STARTING_EQUITY } from '../../backtest/account.ts';
 import { drawdowns, type Metrics } from '../../backtest/metrics.ts';
+import { USUAL_TARGET } from '../../backtest/positions.ts';
 import type { StrategyName } from '../../backtest/strategies.ts';
 import { fixed, percent, signedPercent } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
@@ -29,21 +30,37 @@ const COLUMNS: Record<string, (metrics: Metrics) => string> = {
 };
 
 export function tradingSection(periods: readonly NamedPeriod[]): Html {
-  const { fee, slippage, position, riskFree } = periods[0].trading;
-  const holds = periods[0].predictions.positions
-    ? `holds the positions that it gives${position === 'long-only' ? ', but no short' : ''}`
-    : `is long when it calls a rise, and ${position === 'long-short' ? 'short' : 'out'} when it calls a fall`;
+  const { fee, slippage, funding, riskFree } = periods[0].trading;
   return html`
 <section>
   <h2>Trading it, after costs</h2>
   <p>Each strategy starts with ${fixed(STARTING_EQUITY, 0)} and pays a fee of ${percent(fee, 2)} and slippage of ${percent(slippage, 2)} on every fill.
-  The model ${holds}.
+  ${ruleOf(periods[0])}
   The Bollinger strategies bet on a return to the 20-bar mean from two deviations away, with a 3% stop.</p>
   ${periods.toReversed().map(periodBlock)}
   <p class="aside"><b>CAGR</b> is growth per year. <b>Sharpe</b> is the yearly return above ${percent(riskFree)} per unit of volatility, and <b>Sortino</b> per unit of downside.
   <b>Drawdown</b> is the worst fall from a peak, and <b>Calmar</b> is CAGR over it. <b>Profit factor</b> is the winning trades' gains over the losing trades' losses.
-  A dash marks a figure that is undefined. Shorts pay no funding here.</p>
+  A dash marks a figure that is undefined. Shorts pay ${funding ? `${percent(funding)} a year` : 'no funding here; --funding sets a rate'}.</p>
 </section>`;
+}
+
+function ruleOf({ predictions: { kind, risk, positions }, trading }: NamedPeriod): string {
+  const { position, unsure, targetVolatility = kind === 'variance' ? USUAL_TARGET : 0 } = trading;
+  const longOnly = position === 'long-only';
+  const side = positions
+    ? `holds the positions that it gives${longOnly ? ', but no short' : ''}`
+    : risk
+      ? `is always long${kind === 'variance' ? '' : ', less its chance of a big move'}`
+      : `is long when it calls a rise, and ${longOnly ? 'out' : 'short'} when it calls a fall`;
+  return [
+    `The model ${side}.`,
+    unsure && !positions
+      ? `It stays flat within ${percent(unsure)} of ${kind === 'return' ? 'no change' : 'even odds'}.`
+      : '',
+    targetVolatility
+      ? `It holds less where ${kind === 'variance' ? 'its' : "EWMA's"} forecast of volatility is above ${percent(targetVolatility, 0)} a year.`
+      : '',
+  ].join(' ');
 }
 
 function periodBlock({ name, predictions: { times }, backtests }: NamedPeriod): Html {

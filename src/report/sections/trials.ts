@@ -11,6 +11,7 @@ const MAX_DOTS = 2000;
 const LISTED = 5;
 
 export function trialsSection({ result, record, study, periods }: Assessment): Html {
+  const { risk } = result.validation;
   const bySharpe = study.settings.objective === 'sharpe';
   const merit = (trial: ScoredTrial): number => -costOf(study.settings, trial);
   const { ranked } = record;
@@ -36,7 +37,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
     .map(({ model, params, skill, accuracy, sharpe }, rank) => [
       term(`${rank + 1}. ${model}`, settings(params)),
       signedPercent(skill, 2),
-      percent(accuracy),
+      ...(risk ? [] : [percent(accuracy)]),
       fixed(sharpe),
     ]);
   const { features } = result.winner;
@@ -49,7 +50,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
   ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest: ${features.map((name) => html`<code>${name}</code> `)}</p>`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
-  ${table(['The best trials', 'Skill', 'Accuracy', 'Sharpe'], rows, 'lrrr')}
+  ${table(['The best trials', 'Skill', ...(risk ? [] : ['Accuracy']), 'Sharpe'], rows, 'lrrr')}
   ${seedsBlock(result)}
 </section>`;
 }

@@ -1,5 +1,6 @@
 import { count, fixed, percent, pValue, signedPercent } from '../../core/format.ts';
 import type { Scores } from '../../evidence/scores.ts';
+import { baselineName } from '../../evidence/sentences.ts';
 import { LEVELS, type Occasion } from '../../evidence/verdict.ts';
 import type { StudyResult } from '../../study/assessment.ts';
 import { type Content, type Html, html } from '../html.ts';
@@ -35,7 +36,7 @@ export function verdictBody(
   <p class="lead">${summary.evidence}</p>
   <p class="lead">${summary.costs}</p>
   <dl class="tiles">
-    ${scores.price ? tile(`Mean error${on}`, percent(scores.price.model.mape, 2), `last price ${percent(scores.price.martingale.mape, 2)}`) : tile(`Accuracy${on}`, percent(scores.accuracy), `base rate ${percent(scores.baseRate)}`)}
+    ${scores.risk ? tile(`${scores.risk.measure === 'QLIKE' ? 'QLIKE' : 'Log loss'}${on}`, fixed(scores.loss, 3), `${baselineName(scores)} ${fixed(scores.baselineLoss, 3)}`) : scores.price ? tile(`Mean error${on}`, percent(scores.price.model.mape, 2), `last price ${percent(scores.price.martingale.mape, 2)}`) : tile(`Accuracy${on}`, percent(scores.accuracy), `base rate ${percent(scores.baseRate)}`)}
     ${tile('Skill', signedPercent(scores.skill, 2), 'loss saved against the best baseline')}
     ${tile('Corrected p-value', pValue(scores.pValue), `an edge needs under ${LEVELS[occasion]}`)}
     ${tile('Sharpe after costs', fixed(strategies.model.sharpe), `buy and hold ${fixed(strategies.buyAndHold.sharpe)}`)}

@@ -22,7 +22,10 @@ export interface Source {
   without(): Panel;
 }
 
-export function sourcesOf({ settings, development: panel }: Study, inputs: Inputs): Source[] {
+export function sourcesOf(
+  { settings, development: panel }: Pick<Study, 'settings' | 'development'>,
+  inputs: Inputs,
+): Source[] {
   let next = 0;
   const uses = usesOf(settings, inputs).map(({ dataset, use }, place) => ({
     dataset,

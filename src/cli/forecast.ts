@@ -1,0 +1,30 @@
+import type { Command } from 'commander';
+import { command, library, print, STUDY, supervised } from './command.ts';
+import { numbers, numeric, readingFlags, repeated } from './flags.ts';
+import { forecastText } from './views/forecast.ts';
+
+export function addForecast(nopeek: Command): void {
+  const forecast = command(
+    nopeek,
+    'forecast',
+    'give the next forecast, log it, and score the earlier ones',
+    'forecast btc',
+  )
+    .argument('[study]', STUDY)
+    .option('--horizon <bars>', "as in 1,7 (default: 1,3,7,14, and each winner's)", numbers)
+    .option('--move <share>', "the size above which a move is big (default: its study's, or 0.05)", numeric)
+    .option('--as-of <date>', "replay the forecast at a past bar's close")
+    .option('--offline', 'take feeds from the store, without fetching')
+    .option('--threads <n>', '(default: all cores)', numeric)
+    .optionsGroup("Data, in place of the study's:")
+    .option('--prices <file>', 'a file of prices, or a feed; repeatable', repeated)
+    .option('--with <file>', 'a file of other series, or a feed; repeatable', repeated)
+    .option('--posts <file>', 'an export of posts, or a feed; repeatable', repeated)
+    .option('--coin <ticker>', 'the coin, if the price file does not name it')
+    .option('--bar <length>', 'join finer bars to this length, such as 1d')
+    .option('--lag <duration>', 'how long after its period a --with value is known');
+  readingFlags(forecast).action(async (study, { json, ...options }) => {
+    const { forecast } = await library();
+    print(json, await supervised((controls) => forecast({ study, ...options, ...controls })), forecastText);
+  });
+}

@@ -1,0 +1,43 @@
+import { renderForecast } from '../report/report.ts';
+import { eachCoin } from '../study/coins.ts';
+import { type Forecast, type ForecastResult, forecastOf } from '../study/forecast/forecast.ts';
+import { History } from '../study/history.ts';
+import { checkDate } from '../study/study-file.ts';
+import { writeWhole } from '../workspace/atomic.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { type StudyOptions, settingsOf } from './options.ts';
+
+type Unused = 'again' | 'target' | 'to';
+
+export interface ForecastOptions extends Omit<StudyOptions, Unused> {
+  /** Replays the forecast at this past bar's close. It is kept out of the live record. */
+  readonly asOf?: string;
+  /** Takes feeds from the store as they are. */
+  readonly offline?: boolean;
+}
+
+/** The next forecast, from each target's latest winner or else a baseline. It is logged once, and scored by later calls. */
+export async function forecast(options: ForecastOptions = {}): Promise<ForecastResult> {
+  const { dir, study: name, asOf, offline, network, signal, onProgress, ...keys } = options;
+  const workspace = await Workspace.open(dir);
+  const history = await History.read(workspace);
+  const all = await settingsOf(name, keys, async () => history);
+  const moment = asOf === undefined ? { now: (network?.now ?? Date.now)() } : { asOf: checkDate('asOf', asOf) };
+  const named = (name === undefined ? undefined : history.find(name))?.studies ?? [];
+  const asked = { horizons: keys.horizon === undefined ? undefined : all.horizon, move: keys.move };
+  const fetching = { ask: offline ? 'never' : 'due', threads: all.threads, network, signal, onProgress } as const;
+  const forecasts: Forecast[] = [];
+  for (const settings of await eachCoin(all))
+    forecasts.push(await forecastOf({ settings, named, moment, ...asked }, history, fetching));
+
+  await workspace.write(async () => {
+    const current = await History.read(workspace);
+    for (const each of forecasts) {
+      if (each.entry) await current.log(each.entry);
+      for (const saved of each.saved) await saved.write();
+      await writeWhole(each.result.report, await renderForecast(each));
+    }
+  });
+  const results = forecasts.map(({ result }) => result);
+  return results.length > 1 ? { ...results[0], coins: results } : results[0];
+}

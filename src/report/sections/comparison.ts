@@ -1,0 +1,43 @@
+import { count, signedPercent } from '../../core/format.ts';
+import { VERSION } from '../../core/version.ts';
+import type { StudyResult } from '../../study/assessment.ts';
+import { comparisonTable } from '../../study/comparison.ts';
+import { type Html, html, table } from '../html.ts';
+import { header } from './verdict.ts';
+
+export function comparisonSections(result: StudyResult): Html {
+  const { verdict, summary, coins = [], study, target, bar, simulated, trials, findings } = result;
+  const [heading, ...rows] = comparisonTable(coins);
+  const linked = rows.map(([coin, ...cells], i) => [html`<a href="${coins[i].study}.html">${coin}</a>`, ...cells]);
+  const about = [count(coins.length, 'coin'), target, `${bar} bars`, count(trials, 'trial'), `study ${study}`];
+  const notes = findings
+    .filter(({ file }) => file === undefined)
+    .map(({ message }) => html`<p class="warning">${message}</p>`);
+  return html`${header(verdict, about, simulated, summary.headline, [html`<p class="lead">${summary.evidence}</p>`, notes])}
+<section>
+  <h2>Coin by coin</h2>
+  <p>Each coin had a search of its own, and has its own report. With ${coins.length} of them, one is likelier to look good by luck, so each p-value is multiplied by ${coins.length}.</p>
+  ${table(heading, linked, 'llrlrrrrr')}
+</section>
+<section>
+  <h2>By coin and horizon</h2>
+  <p>The skill of the best trial on the validation dates. Being the best flatters it, and more so at long horizons, whose outcomes overlap.</p>
+  ${heatMap(coins)}
+</section>
+<footer>nopeek ${VERSION} · study ${study}. This is research, not financial advice.</footer>`;
+}
+
+function heatMap(coins: readonly StudyResult[]): Html {
+  const all = coins.flatMap(({ horizons }) => horizons);
+  const horizons = [...new Set(all.map(({ horizon }) => horizon))].sort((a, b) => a - b);
+  // At least one percent, so that noise stays pale.
+  const strongest = Math.max(0.01, ...all.map(({ skill }) => Math.abs(skill)));
+  const cell = (skill: number | undefined): Html =>
+    skill === undefined
+      ? html`<td></td>`
+      : html`<td class="${skill > 0 ? 'right' : 'wrong'}" style="--share: ${((0.8 * Math.abs(skill)) / strongest).toFixed(2)}">${signedPercent(skill, 2)}</td>`;
+  return html`<div class="scroll"><table class="matrix heat">
+    <thead><tr><th></th>${horizons.map((horizon) => html`<th scope="col">${count(horizon, 'bar')}</th>`)}</tr></thead>
+    <tbody>${coins.map((own) => html`<tr><th scope="row">${own.coin}</th>${horizons.map((horizon) => cell(own.horizons.find((each) => each.horizon === horizon)?.skill))}</tr>`)}</tbody>
+  </table></div>`;
+}

@@ -1,0 +1,43 @@
+import { VERSION } from '../../core/version.ts';
+import type { Forecast } from '../../study/forecast/forecast.ts';
+import {
+  directionCaveat,
+  forecastHeadline,
+  originLines,
+  outlookTable,
+  recordSentence,
+  recordTable,
+} from '../../study/forecast/sentences.ts';
+import { figure } from '../figure.ts';
+import { type Html, html, table, term } from '../html.ts';
+import { header } from './verdict.ts';
+
+export function forecastSections({ result, past }: Forecast): Html {
+  const { coin, bar, date, close, simulated, horizons, findings, record } = result;
+  const bands = horizons[0].range.intervals.map((_, level) => [
+    { time: Date.parse(date), low: close, high: close },
+    ...horizons.map((outlook) => ({ time: Date.parse(outlook.date), ...outlook.range.intervals[level] })),
+  ]);
+  const closes = Array.from(past.times, (time, i) => [time, past.close[i]] as const);
+  // A cell under an empty heading tells what the figure before it has earned.
+  const [heading, ...rows] = outlookTable(result);
+  const joined = rows.map((row) =>
+    row.flatMap((cell, i) => (heading[i] === '' ? [] : heading[i + 1] === '' ? term(cell, row[i + 1]) : cell)),
+  );
+  const [recordHeading, ...recordRows] = record.length > 0 ? recordTable(result) : [];
+  const lead = html`<p class="lead">${directionCaveat(result)}</p>${findings.map(({ message }) => html`<p class="warning">${message}</p>`)}`;
+  return html`${header('no-edge', ['forecast', coin, `${bar} bars`], simulated, forecastHeadline(result), lead)}
+${figure({ type: 'fan', closes, bands }, html`<b>Where the close may be</b>, with a chance of 50, 80 and 95%${closes.length === 1 && '. Earlier closes are in a sealed holdout'}`)}
+${table(heading.filter(Boolean), joined, 'lrrrrrr')}
+<section>
+  <h2>Who says so</h2>
+  <p>Each figure is from the latest winner for its target and horizon, or else from a baseline. Ranges are sized by how far past forecasts missed.</p>
+  <dl class="facts">${originLines(result).map(([name, line]) => html`<dt>${name}</dt><dd>${line}</dd>`)}</dl>
+</section>
+<section>
+  <h2>The live record</h2>
+  <p>${recordSentence(result)}</p>
+  ${recordRows.length > 0 && table(recordHeading, recordRows, 'lrrrrrrr')}
+</section>
+<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`;
+}

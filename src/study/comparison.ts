@@ -1,0 +1,52 @@
+import { minBy } from '../core/arrays.ts';
+import { count, fixed, pValue, signedPercent, some } from '../core/format.ts';
+import type { Verdict } from '../evidence/verdict.ts';
+import type { StudyResult } from './assessment.ts';
+
+/** A leak in one coin puts all in doubt. Otherwise the best news leads. */
+const PRECEDENCE: readonly Verdict[] = ['suspect', 'edge', 'no-edge', 'too-little-data'];
+
+/** The result of the coin that leads, with every coin's own under `coins`. */
+export function comparisonOf(id: string, report: string, results: readonly StudyResult[]): StudyResult {
+  const coins = results.toSorted((a, b) => (b.holdout ?? b.validation).skill - (a.holdout ?? a.validation).skill);
+  const leader = minBy(coins, ({ verdict }) => PRECEDENCE.indexOf(verdict));
+  const { verdict, summary, basis, target } = leader;
+  const alike = coins.filter((each) => each.verdict === verdict).map(({ coin }) => coin);
+  const [all, where] = [count(coins.length, 'coin'), basis === 'holdout' ? 'on the holdout' : 'in validation'];
+  const headline = {
+    edge: `Edge: ${where}, for ${some(alike)}, after allowing for all ${all}.`,
+    'no-edge': `No edge: ${where}, none of the ${all} has a forecast of ${target} that beats its baseline by more than luck.`,
+    'too-little-data': `Too little data: the dates cannot tell for any of the ${all}.`,
+    suspect: `Suspect: for ${leader.coin}, ${summary.headline.replace('Suspect: ', '')}`,
+  }[verdict];
+  return {
+    ...leader,
+    study: id,
+    report,
+    summary: { ...summary, headline, evidence: `The leading coin is ${leader.coin}. ${summary.evidence}` },
+    findings: coins.flatMap(({ coin, findings }) =>
+      findings.map((finding) => ({ ...finding, message: `${coin}: ${finding.message}` })),
+    ),
+    trials: coins.reduce((total, { trials }) => total + trials, 0),
+    coins,
+  };
+}
+
+/** A heading, and a row for each coin, on the dates that decided. */
+export function comparisonTable(coins: readonly StudyResult[]): string[][] {
+  const rows = coins.map(({ coin, verdict, horizon, winner, holdout, validation, strategies }) => {
+    const scores = holdout ?? validation;
+    const sharpes = [strategies.model, strategies.buyAndHold].map(({ sharpe }) => fixed(sharpe));
+    return [
+      coin,
+      verdict,
+      String(horizon),
+      winner.model,
+      fixed(scores.n, 0),
+      signedPercent(scores.skill, 2),
+      pValue(scores.pValue),
+      ...sharpes,
+    ];
+  });
+  return [['Coin', 'Verdict', 'Horizon', 'Winner', 'Calls', 'Skill', 'p', 'Sharpe', 'Holding'], ...rows];
+}

@@ -1,0 +1,44 @@
+// Which study speaks for each target and horizon.
+import { InputError } from '../../core/errors.ts';
+import { formatTime } from '../../core/time.ts';
+import type { Bars } from '../../core/types.ts';
+import { BIG_MOVE, type Target } from '../../features/labels.ts';
+import { fingerprintOf } from '../boundary.ts';
+import type { History, StudyRecord } from '../history.ts';
+import { timeOf } from '../inputs.ts';
+import { looksAt } from '../looks.ts';
+import { horizonOf } from '../trial.ts';
+
+export interface Speaker extends Target {
+  readonly record: StudyRecord;
+}
+
+/** The finished studies of this coin and bar: those in `named` first, and then the latest first. */
+export function speakersFor(coin: string, bars: Bars, history: History, named: readonly StudyRecord[]): Speaker[] {
+  const own = history.ofCoin({ coin, fingerprint: fingerprintOf(bars) });
+  const latest = own.toReversed().sort((a, b) => Date.parse(b.entry.at) - Date.parse(a.entry.at));
+  return [...named.filter((record) => own.includes(record)), ...latest].flatMap((record) => {
+    const {
+      finished,
+      winner,
+      entry: { settings, bar },
+    } = record;
+    if (!finished || !winner || bar !== bars.bar) return [];
+    return [{ record, name: settings.target, horizon: horizonOf(settings, winner), move: settings.move ?? BIG_MOVE }];
+  });
+}
+
+/** A replay shows a forecast whose outcome is known, which inside a holdout would be a free look. Its last bar has no outcome there. */
+export function checkReplay(coin: string, bars: Bars, history: History, speaking: readonly Speaker[]): void {
+  const time = bars.times[bars.times.length - 1];
+  const guarded = history.ofCoin({ coin, fingerprint: fingerprintOf(bars) }).find((record) => {
+    const { dates } = record.entry;
+    if (record.openings.length > 0 || time < timeOf(dates.holdout) || time >= timeOf(dates.last)) return false;
+    return speaking.some((speaker) => speaker.record === record) || looksAt(record, history).length === 0;
+  });
+  if (!guarded) return;
+  const { holdout, last } = guarded.entry.dates;
+  throw new InputError(
+    `${formatTime(time)} is inside the unopened holdout of study ${guarded.id}, from ${holdout} to ${last}. Replay a date outside it, or open it first with \`nopeek reveal ${guarded.id}\`.`,
+  );
+}
