@@ -82,6 +82,45 @@ test('weekly calls at a horizon of 7 do not overlap, and each is held for its we
   expect(strategies.model).toEqual(strategies.buyAndHold);
 });
 
+test('probabilities stay probabilities at a long horizon, and under a name like a weight', async () => {
+  const chance = (day) => (skilled[day] ? 0.56 : 0.44);
+  expect((await audited(chance, { horizon: 120 })).prediction.kind).toBe('probability');
+  expect(
+    (await audited(chance, { prediction: 'weighted_prob' }, { header: 'date,close,weighted_prob' })).prediction.kind,
+  ).toBe('probability');
+});
+
+test('a weekly position is held for its week, and other columns of words do no harm', async () => {
+  const layout = { header: 'date,position,regime', days: [...times.keys()].filter((day) => day % 7 === 0) };
+  const { strategies } = await audited(
+    (day) => `1,${['bull', 'bear', 'sideways'][day % 3]}`,
+    { prices, prediction: 'position', horizon: 7 },
+    layout,
+  );
+  expect(strategies.model).toEqual(strategies.buyAndHold);
+});
+
+test("a call on Tokyo's days is not traded before it was made", async () => {
+  // Tokyo's day D ends at 15:00 UTC on D, so its call may know the close of D - 1 and most of D.
+  const rows = Array.from(times, (time, day) => `${formatTime(time)} 00:00:00+09:00,${Number(rises(day - 1))}`);
+  const { verdict, scores, findings } = await audit({
+    dir: folder(),
+    prices,
+    file: fileWith(['date,prediction', ...rows].join('\n')),
+  });
+  expect([verdict, scores.from, findings.at(-1).code]).toEqual(['no-edge', '2016-01-01', 'other-zone']);
+});
+
+test('rounded prices earn no edge from their flicker', async () => {
+  const flicker = (day) => 10 + Number(guessed[day]) + Number(day % 200 < 100);
+  const rows = Array.from(times, (time, day) => `${formatTime(time)},${flicker(day)},${guessed[day] ? 0.02 : 0.48}`);
+  const { verdict, scores } = await audit({
+    dir: folder(),
+    file: fileWith(['date,close,prediction', ...rows].join('\n')),
+  });
+  expect([verdict, scores.pValue < 0.001, scores.skill > 0]).toEqual(['too-little-data', true, true]);
+});
+
 test('admitted trials multiply the p-value, and can cost the edge', async () => {
   const modest = (day) => Number(day % 2 ? skilled[day] : guessed[day]);
   const [one, many] = [await audited(modest), await audited(modest, { trials: 1000 })];
@@ -104,10 +143,31 @@ test.each([
   expect(edges).toBeLessThanOrEqual(5);
 });
 
+test('of 60 random walks, at most 4 give an edge to a slow forecast that fades the trend', async () => {
+  let edges = 0;
+  for (let i = 0; i < 60; i++) {
+    let [level, average] = [0, 0];
+    const rows = Array.from(times, (time) => {
+      level += 0.03 * random.normal();
+      average += (level - average) / 200;
+      return `${formatTime(time)},${100 * Math.exp(level)},${0.5 - 0.2 * Math.tanh(level - average)}`;
+    });
+    const file = fileWith(['date,close,prediction', ...rows].join('\n'));
+    edges += Number((await audit({ dir: folder(), file, horizon: 25, kind: 'probability' })).verdict === 'edge');
+  }
+  expect(edges).toBeLessThanOrEqual(4);
+});
+
 describe('it recognises', () => {
   test.each([
     ['the outcome itself', (day) => Number(rises(day)), 'suspect', /shifted 1 bar early/],
     ['the move after it', (day) => Number(rises(day + 1)), 'suspect', /1 bar later on 100.0%/],
+    [
+      'a trend filter that is a bar early',
+      (day) => Number(20 * close[day + 1] > close.subarray(Math.max(0, day - 18), day + 2).reduce((a, b) => a + b)),
+      'suspect',
+      /Its turns call the next bar/,
+    ],
     ['the move just ended', (day) => Number(rises(day - 1)), 'no-edge', /had just ended on 100.0%.*--dated target/],
     ['real skill, dated by its target', (day) => Number(skilled[day - 1] ?? 1), 'no-edge', /--dated target/],
   ])('%s as a shift', async (_, value, verdict, message) => {
@@ -158,6 +218,8 @@ test.each([
     undefined,
     /1.2 .* for 2016-01-06, which is not a probability/,
   ],
+  [(day) => (skilled[day] ? 'buy' : ''), {}, undefined, /Every row calls "up"/],
+  [(day) => `${(day % 50) / 100 - 0.25}%`, {}, undefined, /it is unclear/],
   [() => 1, { from: '2030-01-01' }, undefined, /under two predictions/],
   [() => 1, { horizon: 5000 }, undefined, /Check --horizon/],
   [() => 1, { dated: 'today' }, undefined, /"dated" is "today"/],

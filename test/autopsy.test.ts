@@ -16,7 +16,7 @@ test('on a market with no edge, the bugs that see the outcome manufacture accura
   expect(accuracy['smoothing 1']).toBeGreaterThan(0.58);
   expect(accuracy['shuffled 7']).toBeGreaterThan(accuracy['honest 7'] + 0.08);
   expect(accuracy['picking 1']).toBeGreaterThan(accuracy['honest 1']);
-  expect(accuracy['selection 1']).not.toBe(accuracy['honest 1']);
+  for (const arm of ['selection 1', 'scaler 1']) expect(accuracy[arm]).not.toBe(accuracy['honest 1']);
 });
 
 test('a value that is used before its publication gives away what it describes', async () => {

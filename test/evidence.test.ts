@@ -106,7 +106,7 @@ test.each([
   ['validation', { pValue: 0.001, accuracy: 0.9 }, 'suspect'],
   ['validation', { pValue: 0.5, accuracy: 0.9, baseRate: 0.9 }, 'no-edge'],
 ])('on %s, %o is %s', (basis, scores, verdict) => {
-  expect(verdictOf(basis, { n: 600, accuracy: 0.56, baseRate: 0.51, skill: 0.01, ...scores }, 1, false)).toBe(verdict);
+  expect(verdictOf(basis, { n: 600, accuracy: 0.56, baseRate: 0.51, skill: 0.01, ...scores }, 1)).toBe(verdict);
 });
 
 describe('prices', () => {

@@ -26,14 +26,25 @@ describe('the leak check', () => {
     expect(leakCheck.cuts.filter((cut) => cut < dates.holdout)).toHaveLength(3);
   });
 
-  test('names a model that looks past the end of its rows, however slightly, and whether or not it wins', async () => {
-    const source = `export default { fit() {}, predict: (_, { close }) => 0.3 + 1e-3 * (new Float64Array(close.buffer)[close.length] > close.at(-1)) };`;
+  test('names a model that remembers later bars from another trial, whether or not it wins', async () => {
+    const source = `const seen = (globalThis.seen ??= []);
+      export default { space: { round: [1, 2] }, fit() {}, predict(_, { close }) {
+        seen[close.length - 1] = close.at(-1);
+        return 0.3 + 1e-3 * (close.length % 5 === 0 && seen[close.length] > close.at(-1));
+      } };`;
     const study = { ...simulatedStudy(), models: ['linear', fileWith(source, 'peek.mjs')] };
     const result = await run(study);
     expect([result.verdict, result.winner.model]).toEqual(['suspect', 'linear']);
     expect(result.summary.headline).toBe('Suspect: the model peek.mjs reads the future.');
     expect((await reveal({ dir: study.dir })).verdict).toBe('suspect');
     expect((await ledger(study)).openings[0].verdict).toBe('suspect');
+  });
+
+  test("the buffers that a user's model is given hold nothing past its bar", async () => {
+    const source = `export default { fit() {}, predict: (_, { close, values }) =>
+      new Float64Array(close.buffer)[close.length] || new Float32Array(values.buffer)[values.length] ? 2 : 0.5 };`;
+    const { findings, winner } = await run({ ...simulatedStudy(), models: fileWith(source, 'past.mjs'), trials: 1 });
+    expect([winner.model, findings]).toEqual(['past.mjs', []]);
   });
 
   test('gives no edge to a model that cannot be repeated, and does not call it a leak', async () => {
@@ -67,6 +78,13 @@ describe('what foretells the outcome is named', () => {
       1,
       (day) => Math.log(bars.close[day + 2] / bars.close[day + 1]) + 0.01 * random.normal() || 0,
       /the next bar/,
+    ],
+    ['weekly', 1, (day) => bars.close[day + 8] / bars.close[day + 1] || 1, /the next 7 bars/],
+    [
+      'partly',
+      1,
+      (day) => (day < 330 ? bars.close[day + 2] / bars.close[day + 1] - 1 : 0.03 * random.normal()),
+      /the next bar, from 2016/,
     ],
     ['later', 7, (day) => Number(bars.close[day + 4] > bars.close[day + 3]), /the bar 3 ahead right on 100.0%/],
   ])('the column %s, at horizon %i', async (name, horizon, value, how) => {

@@ -270,8 +270,8 @@ test('after kill -9, no finished trial is lost or repeated', async () => {
   const pending = join(dir, 'studies', study, 'trials-1.pending');
   appendFileSync(pending, '\n{"id":"torn');
   await run({ study: file, dir });
-  // The trial that was running at the kill had not finished. The leak check fits six times, and importance once.
-  expect(fits()).toBeLessThanOrEqual(41 + 7);
+  // The trial that was running at the kill had not finished. The leak check fits three times, and importance once.
+  expect(fits()).toBeLessThanOrEqual(41 + 4);
   expect(existsSync(pending)).toBe(false);
   const unbroken = { dir: folder() };
   await run({ study: file, ...unbroken });

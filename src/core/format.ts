@@ -5,6 +5,7 @@ const UNDEFINED = '–';
 
 export function fixed(value: number | null, digits = 2): string {
   if (value === null) return UNDEFINED;
+  if (Math.abs(value) >= 1e9) return value.toExponential(1);
   const options = { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: 'negative' } as const;
   return value.toLocaleString('en-US', options);
 }

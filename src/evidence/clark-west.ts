@@ -1,6 +1,7 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { pick } from '../core/arrays.ts';
-import { mean, neweyWestError } from '../stats/moments.ts';
+import { LOSSES } from '../stats/loss.ts';
+import { dot, mean, neweyWestError, rootMeanSquare } from '../stats/moments.ts';
 import type { Scorecard } from './scorecard.ts';
 
 /** Newey and West's rule of thumb, widened for outcomes that overlap. */
@@ -23,4 +24,21 @@ export function clarkWest({ kind, rows, outcomes, baseline, horizon }: Scorecard
   const gain = mean(terms);
   if (Math.abs(gain) <= 1e-12 * mean(baseline.losses)) return 1;
   return normalCdf(-gain / neweyWestError(terms, lagsFor(terms.length, horizon)), 0, 1);
+}
+
+/**
+ * The same against even odds or no change. Its variance is that of a random walk's overlapping outcomes, after Hodrick
+ * (1992). Estimated from the terms themselves, it is far too small for a slow forecast that follows the price.
+ */
+export function againstChance({ kind, rows, outcomes, horizon }: Scorecard, predictions: Float64Array): number {
+  const [leans, moves] = [pick(predictions, rows), outcomes].map((values) =>
+    values.map((value) => value - LOSSES[kind].neutral),
+  );
+  let [standing, squares] = [0, 0];
+  for (let i = 0; i < leans.length + horizon - 1; i++) {
+    standing += (leans[i] ?? 0) - (leans[i - horizon] ?? 0);
+    squares += standing ** 2;
+  }
+  const error = rootMeanSquare(moves) * Math.sqrt(squares / horizon);
+  return error > 0 ? normalCdf(-dot(leans, moves) / error, 0, 1) : 1;
 }

@@ -7,12 +7,15 @@ const BINS = 64;
 const SAMPLE = 512;
 /** Standard errors to allow for luck, which has hundreds of series and thresholds to choose from. */
 const MARGIN = 3;
+/** A leak of one bar fakes an edge at any horizon that holds it, so this many bars are also tried singly. */
+export const SINGLE_BARS = 7;
 
 /** What came after each row. An unknown outcome is NaN. */
 export interface Moves {
   readonly values: Float64Array;
   /** How many of them overlap. */
   readonly horizon: number;
+  readonly margin?: number;
 }
 
 export interface Foresight<Foretold> {
@@ -23,14 +26,16 @@ export interface Foresight<Foretold> {
   readonly n: number;
 }
 
-/** The moves that the series calls best, if it calls any too well. Its missing values are NaN. */
+/** The moves that the series calls most surely, if it calls any too well. Its missing values are NaN. */
 export function foresightOf<Foretold extends Moves>(
   series: Float64Array,
   candidates: readonly Foretold[],
 ): Foresight<Foretold> | undefined {
   const bins = binsOf(series);
   const found = candidates.map((moves) => ({ moves, ...bestRule(bins, moves.values) }));
-  return found.filter((each) => isTooGood(each, each.moves.horizon, MARGIN)).sort((a, b) => b.accuracy - a.accuracy)[0];
+  return found
+    .filter((each) => isTooGood(each, each.moves.horizon, each.moves.margin ?? MARGIN))
+    .sort((a, b) => b.n * (b.accuracy - 0.5) ** 2 - a.n * (a.accuracy - 0.5) ** 2)[0];
 }
 
 /** Each value's bin, or -1. A value on an edge has a bin to itself, so that a sign or a flag is always split. */

@@ -21,6 +21,13 @@ export interface Suspicion extends Finding {
   readonly onlyEdge?: boolean;
 }
 
+/** An input that tells too little of the dates for "no edge" to mean anything. */
+export interface Shortfall {
+  readonly message: string;
+  /** It can also fake an edge. */
+  readonly misleads?: boolean;
+}
+
 /** The p-value that an edge must stay under. Clark-West rejects a little too often, so its bar is higher. */
 export const LEVELS: Record<Occasion, number> = { validation: 0.05, holdout: 0.025, audit: 0.025 };
 
@@ -108,17 +115,17 @@ export function amongCoins(scores: Scores, coins: number): Scores {
   return { ...scores, pValue: Math.min(1, coins * scores.pValue) };
 }
 
-/** `thinInput` says that a file covers too few of the dates for its silence to mean anything. */
 export function verdictOf(
   occasion: Occasion,
   scores: Scores,
   horizon: number,
-  thinInput: boolean,
+  thin: readonly Shortfall[] = [],
   suspicions: readonly Suspicion[] = [],
 ): Verdict {
   if (isIncredible(scores, horizon) || suspicions.some(({ onlyEdge }) => !onlyEdge)) return 'suspect';
-  if (scores.n < callsNeeded(horizon) || hasFewEvents(scores)) return 'too-little-data';
+  if (scores.n < callsNeeded(horizon) || hasFewEvents(scores) || thin.some(({ misleads }) => misleads))
+    return 'too-little-data';
   if (scores.pValue < LEVELS[occasion] && (occasion === 'validation' || scores.skill > 0))
     return suspicions.length > 0 ? 'suspect' : 'edge';
-  return thinInput ? 'too-little-data' : 'no-edge';
+  return thin.length > 0 ? 'too-little-data' : 'no-edge';
 }

@@ -1,8 +1,11 @@
 // The deliberate bugs. Each swaps one honest part from the outside.
+
 import { pick, presentIn, range } from '../core/arrays.ts';
 import type { Panel } from '../data/panel.ts';
+import type { FeatureSet, Indicator } from '../features/feature.ts';
 import { rawIndicators } from '../features/indicators.ts';
 import { columnOf, type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
+import { change } from '../features/running.ts';
 import { scaleOf } from '../models/scaling.ts';
 import { mean } from '../stats/moments.ts';
 import { Random } from '../stats/random.ts';
@@ -47,7 +50,7 @@ export const BUGS = {
         featureSets: {
           ...honest.parts.featureSets,
           indicators: () => Object.entries(rawIndicators()),
-          columns: honest.parts.featureSets.levels,
+          columns: rawColumns,
         },
         featureRows: (panel, sets) =>
           eachColumn(honest.parts.featureRows(panel, sets), (column) => {
@@ -137,6 +140,15 @@ export const BUGS = {
 } satisfies Record<string, Bug>;
 
 export type BugName = keyof typeof BUGS;
+
+const rawColumns: FeatureSet = ({ columns }) =>
+  columns.flatMap((name, i): [string, Indicator][] => {
+    const move = change(1);
+    return [
+      [name, (now) => now.columns[i]],
+      [`${name}.change`, (now) => move(now.columns[i])],
+    ];
+  });
 
 function eachColumn(rows: Rows, change: (column: Float64Array) => Float64Array): Rows {
   const width = rows.names.length;

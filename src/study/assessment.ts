@@ -6,7 +6,7 @@ import { formatDuration } from '../core/time.ts';
 import type { Finding, Params, Predictions } from '../core/types.ts';
 import { type Luck, luckOf } from '../evidence/luck/luck.ts';
 import { overfittingOf } from '../evidence/luck/overfitting.ts';
-import { type Period, periodOf } from '../evidence/period.ts';
+import { implausibility, type Period, periodOf } from '../evidence/period.ts';
 import { type RangeScores, rangeScores, varianceRecord } from '../evidence/ranges.ts';
 import { type Reliability, reliabilityOf } from '../evidence/reliability.ts';
 import type { Scores } from '../evidence/scores.ts';
@@ -128,7 +128,8 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     report: history.workspace.report(study.id),
     findings: [
       ...suspicions.map(({ code, message }) => ({ code, message })),
-      ...thin.map((message) => ({ code: 'thin-input', message })),
+      ...(verdict === 'edge' && !settings.simulated ? implausibility(deciding) : []),
+      ...thin.map(({ message }) => ({ code: 'thin-input', message })),
       ...(inputs.failures ?? []),
       ...ledgerFindings(record, history),
       ...dateFindings(context, horizon),
@@ -165,7 +166,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       .map((trials) => ({ horizon: horizonOf(settings, trials[0]), skill: minBy(trials, ({ skill }) => -skill).skill }))
       .sort((a, b) => a.horizon - b.horizon),
     leakCheck,
-    contributions: answersOf(contributions, validation.scores),
+    contributions: answersOf(contributions, validation.scores, verdict === 'suspect'),
     importance,
     reliability: reliabilityOf(periods.validation.card, validation.values),
     controls: record.controls,

@@ -1,7 +1,7 @@
 // A study from its settings to its verdict, for every command that runs one.
 
 import type { Controls } from '../core/controls.ts';
-import { type Basis, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
+import { type Basis, type Shortfall, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
 import type { Device } from '../nn/engine.ts';
 import { thinInputs } from './coverage.ts';
 import type { History, StudyRecord } from './history.ts';
@@ -66,8 +66,8 @@ export interface Decision {
   readonly horizon: number;
   readonly validation: Validated;
   readonly holdout?: RecordedHoldout;
-  /** A sentence for each input that tells too little of the deciding dates. */
-  readonly thin: readonly string[];
+  /** On the deciding dates. */
+  readonly thin: readonly Shortfall[];
   readonly suspicions: readonly Suspicion[];
 }
 
@@ -84,6 +84,6 @@ export async function decide(context: Context, inputs: Inputs, controls: Control
   const [basis, deciding]: [Basis, Judged] = holdout ? ['holdout', holdout] : ['validation', validation];
   const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development, basis);
   const suspicions = suspicionsOf(context, deciding.stage, deciding.scores);
-  const verdict = verdictOf(basis, deciding.scores, horizon, thin.length > 0, suspicions);
+  const verdict = verdictOf(basis, deciding.scores, horizon, thin, suspicions);
   return { verdict, basis, horizon, validation, holdout, thin, suspicions };
 }

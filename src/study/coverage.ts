@@ -13,7 +13,7 @@ import { describeGaps } from '../data/gaps.ts';
 import { chosenColumns } from '../data/panel.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
 import type { Scorecard } from '../evidence/scorecard.ts';
-import type { Basis } from '../evidence/verdict.ts';
+import type { Basis, Shortfall } from '../evidence/verdict.ts';
 import { type Inputs, studyBars, timeOf, usesOf } from './inputs.ts';
 import type { Settings } from './settings.ts';
 import type { Study } from './study.ts';
@@ -59,18 +59,14 @@ export function inputFindings({ name, role, gaps, findings }: InputSummary): Fin
 }
 
 /** A model can call the flicker between two rounded prices, which nobody could trade. */
-export function roundedPrices({ prices }: Inputs, card: Scorecard, dates: string): string[] {
+export function roundedPrices({ prices }: Inputs, card: Scorecard, dates: string): Shortfall[] {
   const coarse = coarseness(card.close);
-  const names = some(prices.map(({ name }) => name));
-  return coarse
-    ? [
-        `${names} is rounded too far to judge a forecast: on the ${dates} dates, ${coarse}. Use prices with more digits, or longer bars.`,
-      ]
-    : [];
+  const message = `${some(prices.map(({ name }) => name))} is rounded too far to judge a forecast: on the ${dates} dates, ${coarse}. Use prices with more digits, or longer bars.`;
+  return coarse ? [{ message, misleads: true }] : [];
 }
 
 /** A sentence for each input that tells too little of the scored dates for a fair test, with what would work. */
-export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, bars: Bars, basis: Basis): string[] {
+export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, bars: Bars, basis: Basis): Shortfall[] {
   const decisions = card.times.map((time) => time + bars.bar);
   const thin = usesOf(settings, inputs).flatMap(({ dataset, use }) => {
     const known = new Set<number>();
@@ -89,5 +85,5 @@ export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, 
       `${dataset.name} has values for only ${percent(known.size / decisions.length, 0)} of the ${basis} dates. ${advice}`,
     ];
   });
-  return [...roundedPrices(inputs, card, basis), ...thin];
+  return [...roundedPrices(inputs, card, basis), ...thin.map((message) => ({ message }))];
 }

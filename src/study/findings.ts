@@ -92,6 +92,13 @@ export function ledgerFindings(record: StudyRecord, history: History): Finding[]
     const message = `Study ${otherTarget.id} opened dates of this holdout for the target ${otherTarget.entry.settings.target}. Tries are counted per target, so nothing here is corrected for that look.`;
     findings.push({ code: 'opened-for-other-target', message });
   }
+  const described = history.notes.find(
+    (note) => note.command !== 'audit' && note.coin === coin && overlap(note.scored, holdoutSpan(record)),
+  );
+  if (described) {
+    const message = `On ${described.at.slice(0, 10)}, \`${described.command}\` looked at dates up to ${described.scored.to}, which reach into this holdout. If that guided this study, the holdout is no longer a fair test.`;
+    findings.push({ code: 'seen-earlier', message });
+  }
   const live = history.forecasts.filter(
     (each) => each.coin === coin && overlap({ from: each.date, to: each.outlooks[0].date }, holdoutSpan(record)),
   );

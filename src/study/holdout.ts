@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
-import { amongCoins, holdoutScores, verdictOf } from '../evidence/verdict.ts';
+import { amongCoins, holdoutScores, type Shortfall, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
 import { asSeenWhole } from './caution.ts';
 import { thinInputs } from './coverage.ts';
@@ -46,7 +46,7 @@ export async function openHoldout(context: Context, again: boolean, controls: Co
     'holdout',
     amongCoins(scores, history.coinsBeside(record)),
     horizon,
-    thin.length > 0,
+    thin,
     suspicionsOf(context, stage, scores),
   );
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
@@ -62,7 +62,7 @@ export function hasGrown(record: StudyRecord): boolean {
 
 export interface RecordedHoldout extends Judged {
   readonly opening: Opening;
-  readonly thin: string[];
+  readonly thin: Shortfall[];
 }
 
 /** The holdout as it was recorded, if it has been opened and scored. */
@@ -121,7 +121,7 @@ async function recordOpening(record: StudyRecord, history: History, again: boole
 async function holdoutStage(
   { study, record, history }: Context,
   { settings, data }: Opening,
-): Promise<{ stage: Stage; horizon: number; thin: string[] }> {
+): Promise<{ stage: Stage; horizon: number; thin: Shortfall[] }> {
   const inputs = asSeenWhole(await loadInputs(history.workspace, data));
   const panel = panelOf(settings, inputs, studyBars(settings, inputs));
   const folds = walkForward(study.development.times.length, panel.times.length, study.refit, settings.window);

@@ -126,10 +126,18 @@ export async function loadModel(file: string): Promise<Model> {
       return states;
     },
     async predict(state, rows) {
-      const history = { names: [...rows.names], values: rows.values.slice(), close: rows.close.slice() };
+      const width = rows.names.length;
+      const history = {
+        names: [...rows.names],
+        values: new Float32Array(rows.values.length),
+        close: new Float64Array(rows.close.length),
+      };
       const predictions = new Float64Array(rows.at.length);
-      // One bar at a time, each with a history that ends there, so that it cannot see ahead by mistake.
+      // One bar at a time, each with a history that ends there, in buffers that hold nothing later.
       for (const [i, bar] of rows.at.entries()) {
+        const from = i === 0 ? 0 : rows.at[i - 1] + 1;
+        history.values.set(rows.values.subarray(from * width, (bar + 1) * width), from * width);
+        history.close.set(rows.close.subarray(from, bar + 1), from);
         const prediction = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
         if (typeof prediction !== 'number')
           throw new Error(`predict in ${partName(file)} returned ${prediction}, not a number.`);

@@ -2,8 +2,9 @@
 
 import { mapped, minBy, pick, presentIn } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
+import { formatTime } from '../core/time.ts';
 import type { Panel } from '../data/panel.ts';
-import { foresightOf, type Moves } from '../evidence/foresight.ts';
+import { foresightOf, type Moves, SINGLE_BARS } from '../evidence/foresight.ts';
 import type { Scores } from '../evidence/scores.ts';
 import { type Basis, isIncredible, type Suspicion } from '../evidence/verdict.ts';
 import { labelsOf, type Target } from '../features/labels.ts';
@@ -21,8 +22,10 @@ import { horizonOf } from './trial.ts';
 import { winnerOf } from './validation.ts';
 
 const MOST_NAMED = 5;
-/** A leak of one bar fakes an edge at any horizon that holds it, so this many bars are also tried singly. */
-const SINGLE_BARS = 7;
+/** A label that was left in a file may be for another horizon than the study's. */
+const OTHER_HORIZONS = [2, 3, 7, 14, 30];
+/** A leak in part of the dates is diluted in the whole. */
+const STRETCHES = 6;
 const CHECK_DATES = 'Check that it is dated by the period that it describes, and when it is published.';
 
 /** `stage` and `scores` are those that decide. Validation is screened in any case. */
@@ -62,7 +65,7 @@ function leakSuspicions(check: LeakCheck | undefined): Suspicion[] {
   return (check?.models ?? []).flatMap(({ model, outcome, cut }): Suspicion[] => {
     if (outcome === 'passed') return [];
     if (outcome === 'leaks') {
-      const message = `${model} fails the leak check: its forecasts up to ${cut} changed when only later data did. It must read nothing past the last bar of the rows that it is given.`;
+      const message = `${model} fails the leak check: its forecasts up to ${cut} changed once the later data had. It must use only the rows that it is given, and remember nothing from one trial to the next.`;
       return [{ code: 'leak', cause: `the model ${model} reads the future`, message }];
     }
     const why =
@@ -82,13 +85,20 @@ function movesOf(panel: Panel, { at }: Rows, horizon: number, risk: boolean): (M
     ahead,
     what: ahead === 0 ? 'the next bar' : `the bar ${ahead + 1} ahead`,
   }));
-  if (horizon > 1) spans.unshift({ bars: horizon, ahead: 0, what: `the next ${horizon} bars` });
-  return spans.flatMap(({ bars, ahead, what }) => {
+  for (const bars of new Set([horizon, ...OTHER_HORIZONS]))
+    if (bars > 1) spans.push({ bars, ahead: 0, what: `the next ${bars} bars` });
+  const moves = spans.flatMap(({ bars, ahead, what }) => {
     const after = (name: Target['name']): Float64Array => {
       const { values } = labelsOf(panel, { name, horizon: bars });
       return mapped(at, (row) => values[row + ahead] ?? NaN);
     };
-    const side = { values: after('direction'), horizon: bars, what };
+    // No honest rule is being sought at another horizon, so luck needs less room there.
+    const side = {
+      values: after('direction'),
+      horizon: bars,
+      what,
+      margin: bars > 1 && bars !== horizon ? 2 : undefined,
+    };
     if (!risk) return side;
     // Against the trailing variance, which leaves of real clustering far too little to trip the test.
     const surprises = mapped(after('volatility'), (variance, i) => variance / trailing[at[i]]);
@@ -98,6 +108,12 @@ function movesOf(panel: Panel, { at }: Rows, horizon: number, risk: boolean): (M
       { values: mapped(surprises, (surprise) => surprise - median), horizon: bars, what: `the size of ${what}` },
     ];
   });
+  const stretches = Array.from({ length: STRETCHES }, (_, i) => {
+    const [start, end] = [i, i + 1].map((edge) => Math.floor((edge * at.length) / STRETCHES));
+    const values = moves[0].values.slice().fill(NaN, 0, start).fill(NaN, end);
+    return { values, horizon: 1, what: `the next bar, from ${formatTime(panel.times[at[start]])},` };
+  });
+  return [...moves, ...stretches];
 }
 
 /** Columns, and then features that none of those explains, which alone call the outcome too well. */
@@ -114,7 +130,8 @@ function foreseers({ panel, card }: Stage, rows: Rows, horizon: number, basis: B
     const view = (of: (row: number) => number): Float64Array => mapped(rows.at, of);
     return suspect('column', name, {
       value: view((row) => values[row]),
-      'latest change': view((row) => values[row] - values[row - 1]),
+      // A flag gives the future away only as it turns.
+      'latest change': view((row) => values[row] - values[row - 1] || NaN),
       'ratio to the close': view((row) => values[row] / panel.close[row]),
     });
   });

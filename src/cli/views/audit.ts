@@ -5,7 +5,7 @@ import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './v
 
 export function auditText(result: AuditResult): string {
   const { prediction, coin, bar, scores, strategies, luck, assumes, findings, report } = result;
-  const right = scores.confusion.trueUp + scores.confusion.trueDown;
+  const { right, calls } = luck.binomial;
   const rows = (
     [
       ['This file', strategies.model],
@@ -22,7 +22,7 @@ export function auditText(result: AuditResult): string {
   const details = [
     paragraph(`${prediction.column} in ${prediction.file}, as ${prediction.as}; coin ${coin}, ${bar} bars`, 'Read    '),
     paragraph(
-      `${fixed(right, 0)} of ${fixed(scores.n, 0)} right; by an exact binomial test, p ${pValue(luck.binomial.pValue, '= ')}.`,
+      `${fixed(right, 0)} of ${fixed(calls, 0)}${calls < scores.n ? ' that do not overlap were' : ''} right; by an exact binomial test, p ${pValue(luck.binomial.pValue, '= ')}.`,
       'Calls   ',
     ),
     ...priceLines(scores),

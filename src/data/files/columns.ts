@@ -14,9 +14,13 @@ export interface Labels extends Groups {
   readonly texts: readonly string[];
 }
 
+/** For a column's name, the words in lower case that stand for numbers there. */
+export type Coded = (column: string) => ReadonlyMap<string, number> | undefined;
+
 interface Column {
   readonly name: string;
   readonly position: number;
+  readonly codes: ReturnType<Coded>;
   /** Its name says that even a cell such as `3M` is a word. */
   readonly isLabel: boolean;
   /** Its cells say nothing of the file's decimal mark. */
@@ -53,18 +57,17 @@ export class Columns {
   readonly #columns: Column[];
   readonly #doubts: Doubt[] = [];
   readonly #brokenRows: string[] = [];
-  readonly #coded: ReadonlyMap<string, number> | undefined;
   #decimal: Decimal | undefined;
   #length = 0;
   #capacity = 0;
 
-  constructor(file: string, layout: Layout, decimal: Decimal | undefined, coded?: ReadonlyMap<string, number>) {
+  constructor(file: string, layout: Layout, decimal: Decimal | undefined, coded?: Coded) {
     this.#file = file;
-    this.#coded = coded;
     this.#decimal = decimal;
     this.#columns = layout.values.map((position) => ({
       name: layout.names[position],
       position,
+      codes: coded?.(layout.names[position]),
       isLabel: namesLabel(layout.names[position]) && layout.wordy.includes(position),
       isWordy: layout.wordy.includes(position),
       values: new Float64Array(0),
@@ -81,7 +84,7 @@ export class Columns {
     for (const column of this.#columns) {
       const cell = cells[column.position] ?? '';
       column.values[this.#length] =
-        cell === '' ? NaN : this.#read(column, this.#coded?.get(String(cell).trim().toLowerCase()) ?? cell, row);
+        cell === '' ? NaN : this.#read(column, column.codes?.get(String(cell).trim().toLowerCase()) ?? cell, row);
     }
     this.#length++;
   }
@@ -92,7 +95,11 @@ export class Columns {
     const all = this.#columns.splice(0);
     const columns = new Map<string, Float64Array>();
     const prices: string[] = Object.values(priceColumns(all.map(({ name }) => name)));
-    for (const { name, values, numbers, words, firstWord } of all) {
+    for (const { name, values, numbers, words, firstWord, codes } of all) {
+      if (words > 0 && codes)
+        throw new InputError(
+          `${this.#file}, ${firstWord} in column ${quote(name)} is not a number, nor one of ${[...codes.keys()].join(', ')}. Correct that cell.`,
+        );
       if (words > 0 && (numbers >= words || prices.includes(name))) {
         throw new InputError(
           `${this.#file}, ${firstWord} in column ${quote(name)} is not a number. Correct that cell, or leave it empty.`,

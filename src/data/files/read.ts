@@ -12,7 +12,7 @@ import { recognise } from '../sources.ts';
 import { tableOf } from '../tables/formats.ts';
 import { traitsOf } from '../traits.ts';
 import { type Body, readBody } from './body.ts';
-import { Columns } from './columns.ts';
+import { type Coded, Columns } from './columns.ts';
 import type { DateOrder } from './dates.ts';
 import { ranked, split } from './groups.ts';
 import { type Layout, layoutFindings, layoutOf } from './layout.ts';
@@ -28,20 +28,15 @@ export interface ReadOptions {
   readonly decimal?: Decimal;
 }
 
-interface Coded {
-  /** Words, in lower case, that stand for numbers. */
-  readonly words?: ReadonlyMap<string, number>;
-}
-
 /** Reads a table with a column of times and any number of columns of values. */
 export async function readDataset(
   file: string,
-  options: ReadOptions & Coded = {},
+  options: ReadOptions & { readonly coded?: Coded } = {},
   now: number = Date.now(),
 ): Promise<Dataset> {
   const table = await tableOf(file);
   const layout = layoutOf(file, table.head);
-  const cells = new Columns(file, layout, options.decimal, options.words);
+  const cells = new Columns(file, layout, options.decimal, options.coded);
   const body = await readBody(file, table, layout, cells);
   const stamps = readStamps(file, body.times.texts, body.times.rows, options.dates);
   const { times, period, utcOffsets, live } = periodsOf(stamps, namesSnapshots(layout.names, layout.time));

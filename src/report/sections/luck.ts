@@ -114,7 +114,7 @@ function fragilityRows(
       bestDeparture ? fixed(bestDeparture.without, 0) : 'always long',
       bestDeparture
         ? bestDeparture.wholeEdge
-          ? 'one trade is the whole edge'
+          ? 'one trade is the whole lead'
           : `${bestDeparture.from} to ${bestDeparture.to}`
         : '',
     ),

@@ -23,11 +23,11 @@ const PRICE_ROWS: readonly Row[] = [
     term('Diebold-Mariano p-value', 'how often luck beats the last price by as much, before any correction'),
     ({ price }) => price && pValue(price.dieboldMariano.pValue),
   ],
-  [term('Best baseline', 'of the last price and the mean return, by squared error of the return'), baselineName],
+  [term('Best baseline', 'the simple rule with the lowest squared error of the return'), baselineName],
 ];
 
 const DIRECTION_ROWS: readonly Row[] = [
-  [term('Best baseline', 'of the majority class, the last move and a coin flip'), baselineName],
+  [term('Best baseline', 'the simple rule with the lowest loss on these dates'), baselineName],
   [term("Baseline's accuracy", 'on the same calls'), ({ baselineAccuracy }) => percent(baselineAccuracy)],
 ];
 

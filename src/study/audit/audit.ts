@@ -7,20 +7,20 @@ import { formatDuration } from '../../core/time.ts';
 import type { Finding } from '../../core/types.ts';
 import { summarise } from '../../data/summary.ts';
 import { type Luck, luckOf } from '../../evidence/luck/luck.ts';
-import { type Period, periodOf } from '../../evidence/period.ts';
+import { implausibility, type Period, periodOf } from '../../evidence/period.ts';
 import { type Reliability, reliabilityOf } from '../../evidence/reliability.ts';
 import type { Scores } from '../../evidence/scores.ts';
 import { type Summary, subjectOf, summaryOf } from '../../evidence/sentences.ts';
-import { holdoutScores, type Verdict, verdictOf } from '../../evidence/verdict.ts';
+import { type Verdict, verdictOf } from '../../evidence/verdict.ts';
 import { TARGETS } from '../../features/labels.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type InputSummary, inputFindings, roundedPrices, summarisePrices } from '../coverage.ts';
 import { studyCoin } from '../inputs.ts';
 import { tradingOf } from '../search/recording.ts';
-import { hindsightCard } from './hindsight.ts';
+import { hindsightCard, hindsightScores } from './hindsight.ts';
 import { type PredictionKind, readingOf } from './kinds.ts';
 import type { AuditSettings } from './settings.ts';
-import { callSigns, lastPriceSigns, shiftSigns, tradeSigns } from './signs.ts';
+import { callSigns, foresightSigns, lastPriceSigns, shiftSigns, spacingSigns, tradeSigns } from './signs.ts';
 import type { AuditedTable } from './table.ts';
 
 /** What `audit` returns, and prints with `--json`. Shares and returns are fractions. */
@@ -76,16 +76,16 @@ export async function judgeTable(table: AuditedTable, settings: AuditSettings, w
   };
   const bare = reading.kind === 'call' || reading.kind === 'position';
   const card = await hindsightCard(bars, start, predictions, { name: reading.target, horizon }, bare);
-  const scores = holdoutScores(card, values, trials, 'audit');
+  const scores = hindsightScores(card, values, trials);
   const trading = tradingOf(settings);
   const period = periodOf({ prices: bars, predictions, card, scores, trading });
   const luck = luckOf(period, { tries: trials });
 
   const shifts = shiftSigns(period, settings);
-  const { suspicions } = shifts;
-  const repeats = lastPriceSigns(period, reading);
+  const suspicions = shifts.suspicions.length > 0 ? shifts.suspicions : foresightSigns(period);
+  const repeats = lastPriceSigns(period, reading, settings);
   const thin = roundedPrices(inputs, card, 'audited');
-  const verdict = verdictOf('audit', scores, card.horizon, thin.length > 0, suspicions);
+  const verdict = verdictOf('audit', scores, card.horizon, thin, suspicions);
   const strategies = mapValues(period.backtests, ({ metrics }) => metrics);
   const within = { from: times[0], to: times[times.length - 1] };
   const own = summarise(
@@ -127,11 +127,13 @@ export async function judgeTable(table: AuditedTable, settings: AuditSettings, w
     report: workspace.report(`audit-${id}`),
     findings: [
       ...suspicions.map(({ code, message }) => ({ code, message })),
+      ...(verdict === 'edge' ? implausibility(period) : []),
       ...shifts.findings,
       ...repeats,
+      ...spacingSigns(stated, horizon),
       ...(repeats.length > 0 ? [] : callSigns(period)),
-      ...tradeSigns(period, luck),
-      ...thin.map((message) => ({ code: 'thin-input', message })),
+      ...(verdict === 'edge' || verdict === 'suspect' ? [] : tradeSigns(period, luck)),
+      ...thin.map(({ message }) => ({ code: 'thin-input', message })),
       ...summaries.flatMap(inputFindings),
     ],
     audit: id,

@@ -24,11 +24,17 @@ export interface Reading {
   readonly positions?: Float64Array;
 }
 
+interface Extent {
+  readonly least: number;
+  readonly most: number;
+}
+
 export function readingOf(table: AuditedTable, horizon: number, asked?: PredictionKind): Reading {
   const { values, bars, column, dataset } = table;
   const given = pick(values, presentIn(values));
   const [least, most] = [given.reduce((a, b) => Math.min(a, b)), given.reduce((a, b) => Math.max(a, b))];
-  const kind = asked === undefined || asked === 'call' ? kindOf(table, horizon, least, most) : asked;
+  const kind =
+    asked === undefined || asked === 'call' ? kindOf(table, horizon, { least, most }, asked === 'call') : asked;
   const within = (low: number, high: number, meaning: string): void => {
     const row = values.findIndex((value) => value < low || value > high);
     if (row < 0) return;
@@ -42,16 +48,24 @@ export function readingOf(table: AuditedTable, horizon: number, asked?: Predicti
 
   if (kind === 'call') return { ...bare, values: calls((value) => value > 0) };
   if (kind === 'position') {
-    within(-MOST_LEVERAGE, MOST_LEVERAGE, `a share of equity from -${MOST_LEVERAGE} to ${MOST_LEVERAGE}`);
+    const whole = Math.max(most, -least) > MOST_LEVERAGE ? 100 : 1;
+    within(
+      -MOST_LEVERAGE * whole,
+      MOST_LEVERAGE * whole,
+      `a share of equity from -${MOST_LEVERAGE} to ${MOST_LEVERAGE}`,
+    );
     // Beside shorts, being out says nothing. Without them, it is the only way to say "down".
     const sides = calls((value) => value > 0).map((side, row) => (least < 0 && values[row] === 0 ? NaN : side));
     if (asked === 'call') return { ...bare, values: sides };
     return {
       kind,
-      as: `positions, as shares of equity${least < 0 ? ', where 0 is no call' : ''}`,
+      as: `positions, as ${whole > 1 ? 'percentages' : 'shares'} of equity${least < 0 ? ', where 0 is no call' : ''}`,
       target: 'direction',
       values: sides,
-      positions: values,
+      positions: heldFor(
+        values.map((value) => value / whole),
+        horizon,
+      ),
     };
   }
   if (kind === 'probability') {
@@ -72,26 +86,44 @@ export function readingOf(table: AuditedTable, horizon: number, asked?: Predicti
   return { kind, as: `forecasts of the ${kind}`, target: 'price', values: returns };
 }
 
+/** A position stands for its horizon, unless a later row changes it. */
+function heldFor(positions: Float64Array, horizon: number): Float64Array {
+  let stated = -Infinity;
+  return positions.map((position, row) => {
+    if (!Number.isNaN(position)) stated = row;
+    return row - stated < horizon ? positions[stated] : NaN;
+  });
+}
+
 function kindOf(
   { values, bars, column, dataset }: AuditedTable,
   horizon: number,
-  least: number,
-  most: number,
+  { least, most }: Extent,
+  bySign: boolean,
 ): PredictionKind {
   const rows = presentIn(values);
   const [given, close] = [pick(values, rows), pick(bars.close, rows)];
-  const isShare = least >= -1 && most <= 1;
-  if (/position|weight|exposure|allocation/i.test(column) && isShare) return 'position';
+  const [isShare, centre] = [least >= -1 && most <= 1, mean(given)];
+  if (/^(?!.*prob).*(position|weight|exposure|allocation)/i.test(column) && least >= -100 && most <= 100)
+    return 'position';
   if (isShare && given.every(Number.isInteger)) return least < 0 && given.includes(0) ? 'position' : 'call';
 
+  const move = rootMeanSquare(pick(labelsOf(bars, { name: 'price', horizon }).values, rows).filter(Number.isFinite));
   const distance = given.map((value, i) => Math.abs(Math.log(Math.max(0, value) / close[i]))).sort()[rows.length >> 1];
-  // Probabilities are near the price too, for a coin that costs half a dollar or fifty.
-  if (distance < NEAR_PRICE && (most > 100 || correlation(given, close) > 0.5)) return 'price';
-  const moves = pick(labelsOf(bars, { name: 'price', horizon }).values, rows).filter(Number.isFinite);
-  const size = rootMeanSquare(given) / rootMeanSquare(moves);
-  if (isShare && size < 2) return 'return';
-  if (isShare && (size > 4 || least > 0)) return least < 0 ? 'position' : 'probability';
-  if (least >= 0 && most <= 100 && Math.abs(mean(given) - 50) < 25 && distance >= NEAR_PRICE) return 'probability';
+  const whole = most > 1 ? 100 : 1;
+  const likeChances = least >= 0 && most <= whole && Math.abs(centre / whole - 0.5) < 0.35;
+  // Probabilities are near the price too, for a coin that costs half a dollar or fifty, but they do not keep to it.
+  if (
+    likeChances ? distance < Math.min(NEAR_PRICE, 2 * move) && correlation(given, close) > 0.8 : distance < NEAR_PRICE
+  )
+    return 'price';
+  if (likeChances && (distance >= 2 * move || correlation(given, close) < 0.5)) return 'probability';
+  const size = rootMeanSquare(given);
+  if (!likeChances && isShare && size < 2 * move) return 'return';
+  // Small shares of equity look just like returns in percent.
+  const likeShares = Math.max(most, -least) >= 0.9 || new Set(given).size <= 9;
+  if (isShare && likeShares && !likeChances && !/ret/i.test(column)) return least < 0 ? 'position' : 'probability';
+  if (bySign && least < 0) return 'call';
   throw new InputError(
     `Column ${quote(column)} of ${dataset.name} runs from ${amount(least)} to ${amount(most)}, and it is unclear what it holds; ` +
       `the close is about ${amount(mean(close))}. Say so with --kind probability, position, price or return (as a fraction), ` +

@@ -1,14 +1,17 @@
 // The usual ways in which a file of predictions looks better than it is.
+
 import { rowsOf } from '../../backtest/strategies.ts';
-import { keep, minBy, pick } from '../../core/arrays.ts';
+import { keep, mapped, minBy, pick, range } from '../../core/arrays.ts';
 import { amount, count, fixed, noted, percent } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
+import { foresightOf, SINGLE_BARS } from '../../evidence/foresight.ts';
 import type { Luck } from '../../evidence/luck/luck.ts';
 import type { Period } from '../../evidence/period.ts';
 import { accuracyOf, baseRateOf, confusionOf } from '../../evidence/scores.ts';
 import { hitRateError, isTooGood, LEVELS, type Suspicion } from '../../evidence/verdict.ts';
 import { labelsOf } from '../../features/labels.ts';
 import { rootMeanSquare } from '../../stats/moments.ts';
+import { medianStep } from './hindsight.ts';
 import type { Reading } from './kinds.ts';
 import type { AuditSettings } from './settings.ts';
 
@@ -79,15 +82,53 @@ export function shiftSigns(
     : { suspicions: [], findings: [finding] };
 }
 
+/** An indicator that is a bar early need not be very accurate, but it turns exactly when the market does. */
+export function foresightSigns({ prices, predictions }: Period): Suspicion[] {
+  const { values, horizon } = predictions;
+  const [start, end] = rowsOf(prices, predictions);
+  const rises = labelsOf(prices, { name: 'direction', horizon: 1 }).values;
+  const bars = Array.from({ length: Math.min(horizon, SINGLE_BARS) }, (_, ahead) => ({
+    values: mapped(range(start, end), (row) => rises[row + ahead] ?? NaN),
+    horizon: 1,
+    what: ahead === 0 ? 'the next bar' : `the bar ${ahead + 1} ahead`,
+  }));
+  const views = {
+    'Its values call': values,
+    'Its turns call': mapped(values, (value, row) => value - values[row - 1] || NaN),
+  };
+  for (const [view, series] of Object.entries(views)) {
+    const found = foresightOf(series, bars);
+    if (!found) continue;
+    const message = `${view} ${found.moves.what} right on ${percent(found.accuracy)} of ${count(found.n, 'date')}, so it seems to be computed from that bar. Check every shift() and every join by date.`;
+    return [{ code: 'shifted', cause: `its calls seem to be shifted, and to know ${found.moves.what}`, message }];
+  }
+  return [];
+}
+
+/** `rows` are the bars that have a prediction. */
+export function spacingSigns(rows: Int32Array, horizon: number): Finding[] {
+  const step = medianStep(rows);
+  return noted(
+    'spaced',
+    Number(step > horizon),
+    `Its rows are ${step} bars apart, and each is judged ${count(horizon, 'bar')} ahead. If a row is about the whole stretch to the next, add --horizon ${step}.`,
+  );
+}
+
 /** A forecast of the price that trails the market looks close on a chart, and says nothing. */
-export function lastPriceSigns({ card, predictions, scores: { price, skill } }: Period, { kind }: Reading): Finding[] {
+export function lastPriceSigns(
+  { card, predictions, scores: { price, skill } }: Period,
+  { kind }: Reading,
+  { dated }: AuditSettings,
+): Finding[] {
   if (kind !== 'price' || !price || skill > 0) return [];
   const fromLast = rootMeanSquare(card.close.map((close, i) => close * predictions.values[card.rows[i]]));
   return noted(
     'repeats-last-price',
     Number(fromLast < 0.9 * price.model.rmse),
     `It only repeats the last price: it is typically ${amount(fromLast)} from the close that was already known, and ` +
-      `${amount(price.model.rmse)} from the one that it forecasts. The last price itself is off by ${amount(price.martingale.rmse)}.`,
+      `${amount(price.model.rmse)} from the one that it forecasts. The last price itself is off by ${amount(price.martingale.rmse)}.` +
+      (dated === 'target' ? '' : ' If each forecast stands beside the price that it is for, add --dated target.'),
   );
 }
 

@@ -15,8 +15,8 @@ import type { AuditSettings } from './settings.ts';
 
 const spelt = (words: string, value: number) => words.split(' ').map((word) => [word, value] as const);
 const CALLS = new Map([
-  ...spelt('up long buy bull bullish rise higher true yes', 1),
-  ...spelt('down short sell bear bearish fall lower false no', -1),
+  ...spelt('up long buy bull bullish rise higher increase positive true yes', 1),
+  ...spelt('down short sell bear bearish fall lower decrease negative false no', -1),
   ...spelt('flat hold neutral cash out', 0),
 ]);
 
@@ -36,7 +36,11 @@ export async function readAudited(
   fetching: FetchOptions,
 ): Promise<AuditedTable> {
   const { file, dates, decimal, coin, ownPrices } = settings;
-  const dataset = await readDataset(file, { dates, decimal, words: CALLS });
+  const dataset = await readDataset(file, {
+    dates,
+    decimal,
+    coded: (name) => (isWanted(name, settings) ? CALLS : undefined),
+  });
   const column = columnIn(dataset, settings);
   const others = new Map([...dataset.columns].filter(([name]) => name !== column));
   const own = ownPrices ? oneMarket({ ...dataset, columns: others, findings: [] }, coin) : undefined;
@@ -54,14 +58,16 @@ export async function readAudited(
       `${file} has a prediction every ${rows}, but the prices have ${prices} bars. Give prices with ${rows} bars.`,
     );
   }
-  return { dataset, column, inputs, bars, ...placed(dataset, column, bars, settings) };
+  return { dataset, column, inputs, bars, ...placed(dataset, column, bars, inputs.prices[0], settings) };
 }
 
-function columnIn({ columns, findings }: Dataset, { file, prediction }: AuditSettings): string {
-  const names = [...columns.keys()];
-  const wanted = (name: string): boolean =>
-    prediction === undefined ? /^predictions?$/.test(plain(name)) : plain(name) === plain(prediction);
-  const column = names.find((name) => name === prediction) ?? names.find(wanted);
+function isWanted(name: string, { prediction }: AuditSettings): boolean {
+  return prediction === undefined ? /^predictions?$/.test(plain(name)) : plain(name) === plain(prediction);
+}
+
+function columnIn({ columns, findings }: Dataset, settings: AuditSettings): string {
+  const [{ file, prediction }, names] = [settings, [...columns.keys()]];
+  const column = names.find((name) => name === prediction) ?? names.find((name) => isWanted(name, settings));
   if (column !== undefined) return column;
   const unread = findings
     .filter(({ code }) => code === 'text-columns' || code === 'long-format')
@@ -76,21 +82,31 @@ function placed(
   { times, knownAt, columns, utcOffsets }: Dataset,
   column: string,
   bars: Bars,
+  prices: Dataset,
   settings: AuditSettings,
 ): Pick<AuditedTable, 'values' | 'findings'> {
   const given = columns.get(column) as Float64Array;
-  const back = Math.max(0, utcOffsets[1]) + (settings.dated === 'target' ? settings.horizon[0] * bars.bar : 0);
+  const sameDays = prices.period === bars.bar && String(prices.utcOffsets) === String(utcOffsets);
+  // A call is made when its row's period ends. In another zone's days, it waits for the first close after that.
+  const back =
+    (sameDays ? Math.max(0, utcOffsets[1]) : utcOffsets[0]) +
+    (settings.dated === 'target' ? settings.horizon[0] * bars.bar : 0);
   const values = new Float64Array(bars.times.length).fill(NaN);
   const skipped = { unpriced: [] as string[], late: [] as string[] };
   for (const i of presentIn(given)) {
     const time = times[i] - back;
-    const row = indexFrom(bars.times, time + 1) - 1;
-    if (!(time < bars.times[row] + bars.bar)) skipped.unpriced.push(formatTime(times[i]));
+    const row = indexFrom(bars.times, time);
+    if (!(bars.times[row] - time < bars.bar)) skipped.unpriced.push(formatTime(times[i]));
     else if (knownAt && knownAt[i] > bars.times[row] + bars.bar) skipped.late.push(formatTime(times[i]));
     else values[row] = given[i];
   }
   const { unpriced, late } = skipped;
   const findings = [
+    ...noted(
+      'other-zone',
+      Number(!sameDays && utcOffsets.some(Boolean)),
+      'Its days are not those of the prices, so each call waits for the first close after its own day has ended.',
+    ),
     ...noted(
       'unpriced',
       unpriced.length,

@@ -10,17 +10,17 @@ export interface Answer extends Contribution {
 }
 
 /** The leader was picked from many, so a source gets credit only for an edge that stands after the correction for that. */
-export function answersOf(contributions: readonly Contribution[], validation: Scores): Answer[] {
+export function answersOf(contributions: readonly Contribution[], validation: Scores, suspect: boolean): Answer[] {
   const hasEdge = validation.pValue < LEVELS.validation;
   return contributions.map((contribution) => {
     const { name, used, gain, low, high } = contribution;
-    const answer = !used ? 'unused' : high < 0 ? 'hurts' : low > 0 && hasEdge ? 'helps' : 'not-shown';
+    const answer = !used ? 'unused' : high < 0 ? 'hurts' : low > 0 && hasEdge && !suspect ? 'helps' : 'not-shown';
     const [figure, from, to] = [gain, low, high].map((value) => signedPercent(value, 2));
     const figures = `${figure} of skill (${from} to ${to})`;
     const message = {
       helps: `${name} helps: it adds ${figures}.`,
       hurts: `${name} hurts: it adds ${figures}.`,
-      'not-shown': `${name} is not shown to help: it adds ${figures}${low > 0 ? ', but the search as a whole has no edge to credit it with' : ''}.`,
+      'not-shown': `${name} is not shown to help: it adds ${figures}${low > 0 ? `, but the study ${suspect ? 'is suspect' : 'has no edge to credit it with'}` : ''}.`,
       unused: `${name} does not help: the best trial chose none of its features.`,
     }[answer];
     return { ...contribution, answer, message };
@@ -32,7 +32,7 @@ export function describeLeakCheck({ cuts, models }: LeakCheck): string {
     models.flatMap(({ model, outcome }) => ((outcome === 'passed') === passed ? model : [])).join(', ');
   const outcomes = [
     named(true) && `${named(true)} gave the same earlier forecasts`,
-    named(false) && `${named(false)} did not`,
+    named(false) && `${named(false)} did not give the same earlier forecasts`,
   ];
   return `Refitted with all data scrambled after each of ${cuts.join(', ')}, ${outcomes.filter(Boolean).join(', and ')}.`;
 }

@@ -92,7 +92,7 @@ function searchAgain(
     };
     await withSearchWorkers(context, controls, (workers) => search(context, workers, controls));
     const { scores } = await judgeValidation(context, controls);
-    const verdict = verdictOf('validation', scores, horizonOf(settings, winnerOf(context.record)), false);
+    const verdict = verdictOf('validation', scores, horizonOf(settings, winnerOf(context.record)));
     return { edge: verdict === 'edge', accuracy: scores.accuracy, skill: scores.skill, pValue: scores.pValue };
   });
 }

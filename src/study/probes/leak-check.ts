@@ -1,18 +1,22 @@
 // What was not yet known at a decision must not change the forecasts up to it.
+
 import { groupBy } from '../../core/arrays.ts';
+import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
+import type { Panel } from '../../data/panel.ts';
 import { featureRows } from '../../features/matrix.ts';
 import { sampleDeviation } from '../../stats/moments.ts';
 import type { ScoredTrial } from '../entries.ts';
-import { isFailure } from '../evaluate.ts';
+import { type Evaluation, isFailure } from '../evaluate.ts';
 import type { Fold } from '../folds.ts';
 import { isModule, loadFeatures } from '../modules.ts';
 import type { Context } from '../search/recording.ts';
+import { storedPredictions } from '../stored.ts';
 import type { Study } from '../study.ts';
 import { trialOf } from '../trial.ts';
-import type { Workers } from '../workers.ts';
+import { type Workers, withWorkers } from '../workers.ts';
 import type { LeakCheck, ModelCheck } from './results.ts';
 import { scrambledAfter } from './scramble.ts';
 
@@ -56,38 +60,81 @@ export async function checkModels(
   context: Context,
   ranked: readonly ScoredTrial[],
   workers: Workers,
+  controls: Controls,
 ): Promise<LeakCheck> {
   const { study, record } = context;
   const members = record.winner?.members ?? [record.winner?.id];
-  const suspects = ranked.filter(({ id, model }) => members.includes(id) || isModule(model));
+  const suspects = groupBy(
+    ranked.filter(({ id, model }) => members.includes(id) || isModule(model)),
+    ({ model }) => model,
+  );
   const cuts = cutsIn(study.folds);
-  const models = groupBy(suspects, ({ model }) => model).map(([best]) => checkModel(study, best, cuts, workers));
-  return { cuts: cuts.map(({ row }) => formatTime(study.development.times[row])), models: await Promise.all(models) };
+  const dateOf = ({ row }: Cut): string => formatTime(study.development.times[row]);
+  const models: ModelCheck[] = [];
+  for (const [point] of suspects) {
+    const witness = isModule(point.model)
+      ? await moduleWitness(context, point, controls)
+      : builtInWitness(study, point, workers);
+    const all = await Promise.all(cuts.map((cut) => outcomeAt(cut, study.development, witness)));
+    // Random forecasts may agree once by chance, and so pass for a leak at that cut.
+    const outcome = (['unrepeatable', 'leaks', 'failed'] as const).find((each) => all.includes(each));
+    models.push(
+      outcome
+        ? { model: point.model, outcome, cut: dateOf(cuts[all.indexOf(outcome)]) }
+        : { model: point.model, outcome: 'passed' },
+    );
+  }
+  return { cuts: cuts.map(dateOf), models };
 }
 
-async function checkModel(
-  { settings, development }: Study,
+/** Gives one trial's forecasts up to the end of a fold. They are undefined if it fails. */
+interface Witness {
+  original(fold: Fold): Promise<Float64Array | undefined>;
+  refit(panel: Panel, fold: Fold): Promise<Float64Array | undefined>;
+}
+
+const valuesOf = ([result]: Evaluation[] = []): Float64Array | undefined =>
+  result && !isFailure(result) ? result.values : undefined;
+
+/** A network that trained beside others may round differently, so the original is a refit too. */
+function builtInWitness({ settings, development }: Study, point: ScoredTrial, workers: Workers): Witness {
+  const refit: Witness['refit'] = (panel, fold) =>
+    workers.evaluate([trialOf(settings, point)], settings.seed, { panel, folds: [fold] }).then(valuesOf);
+  return { refit, original: (fold) => refit(development, fold) };
+}
+
+/** A module can remember other trials' later bars, so what it gave in the search must match a thread that has seen none. */
+async function moduleWitness(
+  { study, record, history }: Context,
   point: ScoredTrial,
-  cuts: readonly Cut[],
-  workers: Workers,
-): Promise<ModelCheck> {
-  const outcomes = cuts.map(async ({ fold, row }): Promise<ModelCheck['outcome']> => {
-    const forecast = async (panel = development): Promise<Float64Array | undefined> => {
-      const [result] =
-        (await workers.evaluate([trialOf(settings, point)], settings.seed, { panel, folds: [fold] })) ?? [];
-      return result && !isFailure(result) ? result.values : undefined;
-    };
-    const [real, scrambled] = await Promise.all([forecast(), forecast(scrambledAfter(development, row))]);
-    if (!real || !scrambled) return 'failed';
-    const allowed = TOLERANCE * (sampleDeviation(real) || 1e-6);
-    const differs = (other?: Float64Array): boolean =>
-      !other || real.subarray(0, row + 1 - fold.start).some((value, i) => Math.abs(value - other[i]) > allowed);
-    if (!differs(scrambled)) return 'passed';
-    return differs(await forecast()) ? 'unrepeatable' : 'leaks';
-  });
-  const all = await Promise.all(outcomes);
-  // Random forecasts may agree once by chance, and so pass for a leak at that cut.
-  const outcome = (['unrepeatable', 'leaks', 'failed'] as const).find((each) => all.includes(each));
-  if (!outcome) return { model: point.model, outcome: 'passed' };
-  return { model: point.model, outcome, cut: formatTime(development.times[cuts[all.indexOf(outcome)].row]) };
+  controls: Controls,
+): Promise<Witness> {
+  const { settings } = study;
+  let stored: Float64Array | undefined;
+  for await (const { trial, values } of storedPredictions(record, history)) if (trial === point) stored = values;
+  return {
+    original: async (fold) => stored?.subarray(0, fold.end - study.folds[0].start),
+    refit(panel, fold) {
+      const folds = study.folds.slice(0, study.folds.indexOf(fold) + 1);
+      return withWorkers({ ...settings, panel, folds }, 1, controls, (fresh) =>
+        fresh.evaluate([trialOf(settings, point)], settings.seed).then(valuesOf),
+      );
+    },
+  };
+}
+
+async function outcomeAt(
+  { fold, row }: Cut,
+  panel: Panel,
+  { original, refit }: Witness,
+): Promise<ModelCheck['outcome']> {
+  const [real, scrambled] = await Promise.all([original(fold), refit(scrambledAfter(panel, row), fold)]);
+  if (!real || !scrambled) return 'failed';
+  const allowed = TOLERANCE * (sampleDeviation(real) || 1e-6);
+  const agree = (a?: Float64Array, b?: Float64Array): boolean =>
+    Boolean(
+      a && b && a.subarray(0, a.length - (fold.end - 1 - row)).every((value, i) => Math.abs(value - b[i]) <= allowed),
+    );
+  if (agree(real, scrambled)) return 'passed';
+  return agree(scrambled, await refit(scrambledAfter(panel, row), fold)) ? 'leaks' : 'unrepeatable';
 }

@@ -18,12 +18,7 @@ import { sourcesOf } from './sources.ts';
 const LISTED_FEATURES = 15;
 
 /** Refits a finished study's best trials to check and explain them, unless the ledger has that already. */
-export async function probe(
-  context: Context,
-  inputs: Inputs,
-  workers: Workers,
-  { onProgress }: Controls,
-): Promise<void> {
+export async function probe(context: Context, inputs: Inputs, workers: Workers, controls: Controls): Promise<void> {
   const { study, record, history } = context;
   // The same study can be run from files that are named, or split, in another way.
   const names = idOf([
@@ -31,10 +26,10 @@ export async function probe(
     study.development.columns.map(({ name }) => name),
   ]);
   if (!record.winner || record.probes?.names === names) return;
-  onProgress?.({ task: 'Checking for leaks, and weighing the inputs', done: 0, total: 1 });
+  controls.onProgress?.({ task: 'Checking for leaks, and weighing the inputs', done: 0, total: 1 });
   const ranked = record.ranked.filter(({ members }) => !members);
   const [leakCheck, explained] = await Promise.all([
-    checkModels(context, ranked, workers),
+    checkModels(context, ranked, workers, controls),
     explain(context, inputs, ranked, workers),
   ]);
   await history.append({ type: 'probes', study: study.id, names, leakCheck, ...explained });
