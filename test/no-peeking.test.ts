@@ -70,6 +70,7 @@ async function predictions(cut, keys, parts) {
 describe.each([
   { horizon: 1, space: { ...space, select: { keep: 100, by: 'correlation' } } },
   { horizon: 7, window: 150, space: { ...space, select: { keep: 10, by: 'splits' } } },
+  { horizon: 2, target: 'volatility', space: { ...space, select: { keep: 100 } } },
   {
     horizon: 3,
     target: 'price',
@@ -78,7 +79,7 @@ describe.each([
   },
 ])('changing every value after a date, at horizon $horizon', (keys) => {
   test.each(Object.keys(HONEST_PARTS.models))('changes no earlier prediction of %s', async (model) => {
-    const study = { ...keys, models: model, trials: model === 'baseline' ? 3 : 1 };
+    const study = { ...keys, models: model, trials: model === 'baseline' ? 4 : 1 };
     const original = await predictions(DAYS, study);
     // The first row of a fold is where a missing gap would show.
     for (const cut of [FIRST, 231, 260]) {

@@ -34,7 +34,7 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
     const current = await History.read(workspace);
     for (const each of forecasts) {
       if (each.entry) await current.log(each.entry);
-      for (const saved of each.saved) await saved.write();
+      for (const saved of each.saved) await saved.write(each.result.live);
       await writeWhole(each.result.report, await renderForecast(each));
     }
   });

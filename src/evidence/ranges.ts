@@ -40,7 +40,8 @@ export function conformalWidths({ horizon, variances, moves }: VarianceRecord, c
     const known = row - horizon;
     if (known >= 0 && !Number.isNaN(moves[known])) {
       const size = Math.abs(moves[known]);
-      asked += STEP * (coverage - Number(size <= widths[known]));
+      // Outcomes that overlap miss together, so each counts for less.
+      asked += (STEP / horizon) * (coverage - Number(size <= widths[known]));
       const score = size / Math.sqrt(variances[known]);
       sorted.splice(indexFrom(sorted, score), 0, score);
       if (latest.push(score) > MEMORY) sorted.splice(indexFrom(sorted, latest.shift() as number), 1);

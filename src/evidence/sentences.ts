@@ -99,8 +99,10 @@ function headline({ verdict, basis, subject, suspicions, scores }: Case): string
     suspicions.find(({ onlyEdge }) => !onlyEdge) ?? suspicions[0] ?? {};
   // Risk can be forecast by anyone, so there the question is only whether the textbook is beaten.
   const rival = scores.risk ? baselineName(scores) : undefined;
+  // Clark and West's test shows that a forecast has information of its own, which is less than showing the size of its lead.
+  const beyond = basis === 'holdout' ? 'and knows something that it does not' : 'by more than luck explains';
   return {
-    edge: `Edge: ${who} forecasts ${subject} better than ${rival ? `${rival}, and by more than ` : ''}luck explains.`,
+    edge: `Edge: ${who} forecasts ${subject} better than ${rival ? `${rival}, ${beyond}` : 'luck explains'}.`,
     'no-edge': `No edge: ${who} forecasts ${subject} ${rival ? `no better than ${rival}, once luck is allowed for` : 'no better than luck explains'}.`,
     'too-little-data': `Too little data: the ${basis === 'audit' ? "file's" : basis} dates cannot tell whether ${subject} can be forecast.`,
     suspect: `Suspect: ${cause}.`,

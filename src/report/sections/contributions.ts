@@ -33,11 +33,11 @@ function answersBlock({ contributions }: StudyResult): Html {
   ${table(['', 'Answer', 'Skill with it', 'Without', 'Gain', 'Interval'], rows, 'llrrrr')}`;
 }
 
-function importanceBlock({ importance, verdict }: StudyResult): Html {
+function importanceBlock({ importance, contributions, verdict }: StudyResult): Html {
   const rows = importance.map(({ feature, gain, low, high }) => ({ name: feature, value: gain, low, high }));
   return html`
-  <h3>The features that it leans on</h3>
-  <p>Each in turn had its values swapped for those of other dates, after fitting.
+  ${contributions.length > 0 && html`<h3>The features that it leans on</h3>`}
+  <p>Each feature in turn had its values swapped for those of other dates, after fitting.
   ${verdict !== 'edge' && 'A model leans on something even when it has no edge.'}</p>
   ${figure({ type: 'ranges', rows, format: '.2~%', mark: { name: 'no loss', value: 0 } }, html`<b>Skill lost</b> on the validation dates, with its 95% interval`)}`;
 }

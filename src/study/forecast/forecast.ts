@@ -174,7 +174,7 @@ export async function forecastOf(
     },
     past: { times: bars.times.subarray(-shown), close: bars.close.subarray(-shown) },
     entry,
-    saved: live ? [...winners.values()].flatMap(({ saved }) => (saved?.changed ? saved : [])) : [],
+    saved: [...winners.values()].flatMap(({ saved }) => (saved?.changed ? saved : [])),
   };
 }
 

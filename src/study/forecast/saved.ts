@@ -39,10 +39,10 @@ export class Saved {
     return this.#used.get(key) as Value;
   }
 
-  /** Keeps only what was asked for. It needs the workspace's lock. */
-  async write(): Promise<void> {
+  /** With `prune` it keeps only what was asked for. It needs the workspace's lock. */
+  async write(prune: boolean): Promise<void> {
     const values = await Promise.all([...this.#used].map(async ([key, value]) => [key, await value] as const));
-    await writeWhole(this.#path, serialize(new Map(values)));
+    await writeWhole(this.#path, serialize(new Map([...(prune ? [] : this.#before), ...values])));
   }
 
   /** The same parts, which fit one trial only to rows that they have not been fitted to before. */
