@@ -152,7 +152,7 @@ describe('positions', () => {
 });
 
 describe('studies of risk', () => {
-  const network = { epochs: 5, lookback: 3 };
+  const network = { epochs: 10, lookback: 3, rate: 0.01 };
   const words = { size: 50 };
 
   test.each(['volatility', 'big-move'])(
@@ -172,6 +172,8 @@ describe('studies of risk', () => {
         'word-boosting',
       ];
       const space = {
+        baseline: { rule: 'garch' },
+        linear: { penalty: 0.5 },
         cnn: network,
         lstm: network,
         bigru: network,
@@ -185,7 +187,7 @@ describe('studies of risk', () => {
       const study = {
         ...simulatedStudy(market),
         target,
-        move: 0.03,
+        move: 0.02,
         posts,
         models,
         space,

@@ -10,6 +10,8 @@ export const COVERAGES = [0.5, 0.8, 0.95] as const;
 /** How many of the latest misses, in forecast deviations, set the width; and how many it takes to trust them. */
 const MEMORY = 500;
 const FEWEST = 30;
+/** Outcomes that overlap say less each, so more are kept, up to this many times as many. */
+const MOST_OVERLAP = 10;
 /** How far each outcome moves the quantile that is asked for. */
 const STEP = 0.005;
 
@@ -44,7 +46,8 @@ export function conformalWidths({ horizon, variances, moves }: VarianceRecord, c
       asked += (STEP / horizon) * (coverage - Number(size <= widths[known]));
       const score = size / Math.sqrt(variances[known]);
       sorted.splice(indexFrom(sorted, score), 0, score);
-      if (latest.push(score) > MEMORY) sorted.splice(indexFrom(sorted, latest.shift() as number), 1);
+      if (latest.push(score) > MEMORY * Math.min(horizon, MOST_OVERLAP))
+        sorted.splice(indexFrom(sorted, latest.shift() as number), 1);
     }
     const place = Math.max(0, Math.min(sorted.length - 1, Math.ceil(asked * (sorted.length + 1)) - 1));
     widths[row] = Math.sqrt(variances[row]) * (sorted.length < FEWEST ? normalWidth(coverage) : sorted[place]);
