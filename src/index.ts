@@ -13,6 +13,7 @@ export {
 } from './commands/data.ts';
 export { type DataFetchOptions, dataFetch, type FetchResult } from './commands/data-fetch.ts';
 export { type DemoOptions, type DemoResult, demo } from './commands/demo.ts';
+export { type ExploreOptions, explore } from './commands/explore.ts';
 export { type InitOptions, init } from './commands/init.ts';
 export { type LedgerResult, ledger } from './commands/ledger.ts';
 export type { StudyOptions } from './commands/options.ts';
@@ -31,6 +32,7 @@ export type { Luck } from './evidence/luck/luck.ts';
 export type { Scores } from './evidence/scores.ts';
 export type { Verdict } from './evidence/verdict.ts';
 export type { AutopsyResult } from './leaks/autopsy.ts';
+export type { ExploreResult } from './report/sections/explore/result.ts';
 export type { StudyResult } from './study/assessment.ts';
 export type { AuditResult } from './study/audit/audit.ts';
 export type { CalibrationResult } from './study/calibration/calibration.ts';

@@ -43,9 +43,8 @@ export function tradingFlags(command: Command): Command {
     .option('--risk-free <rate>', 'yearly (default: 0)', numeric);
 }
 
-/** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
-export function studyFlags(command: Command, seeds = 5): Command {
-  command
+export function dataFlags(command: Command): Command {
+  return command
     .optionsGroup('Data:')
     .option(
       '--prices <file>',
@@ -65,8 +64,12 @@ export function studyFlags(command: Command, seeds = 5): Command {
     .option('--add-coin <ticker,names>', 'more names for a coin, as in WIF,dogwifhat; repeatable', repeated)
     .option('--sample <n>', 'score at most this many posts a bar', numeric)
     .option('--zone <zone>', 'of the times that name none, such as America/New_York (default: UTC)')
-    .option('--max-posts <n>', 'the most to fetch from each feed; X charges for each', numeric)
-    .option('--keywords <file>', 'the only words for naive-bayes and its kin');
+    .option('--max-posts <n>', 'the most to fetch from each feed; X charges for each', numeric);
+}
+
+/** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
+export function studyFlags(command: Command, seeds = 5): Command {
+  dataFlags(command).option('--keywords <file>', 'the only words for naive-bayes and its kin');
   filterFlags(command)
     .optionsGroup('Study:')
     .option('--target <name>', 'direction (default) or price')

@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
 import { command, library, print, STUDY, supervised } from './command.ts';
 import { addEvidence } from './evidence.ts';
+import { addExplore } from './explore.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addSentiment } from './sentiment.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
@@ -60,6 +61,7 @@ export function program(): Command {
     });
   }
 
+  addExplore(nopeek);
   addEvidence(nopeek);
   command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
     async ({ json, dir }) => print(json, await (await library()).ledger({ dir }), ledgerText),

@@ -1,4 +1,5 @@
 // What the page's script draws. Charts travel as JSON in the page.
+import type { ExploreChart } from './sections/explore/charts.ts';
 
 export interface Curve {
   readonly name: string;
@@ -41,6 +42,7 @@ interface Mark {
 }
 
 export type Chart =
+  | ExploreChart
   | { readonly type: 'ranges'; readonly rows: readonly Range[]; readonly format: string; readonly mark: Mark }
   | { readonly type: 'slices'; readonly bars: readonly { from: number; to: number; value: number }[] }
   | {

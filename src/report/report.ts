@@ -10,6 +10,8 @@ import { checksSection } from './sections/checks.ts';
 import { confusionSection } from './sections/confusion.ts';
 import { contributionsSection } from './sections/contributions.ts';
 import { dataSection } from './sections/data.ts';
+import { exploreSections } from './sections/explore/page.ts';
+import type { ExploreView } from './sections/explore/result.ts';
 import { luckSection } from './sections/luck.ts';
 import { methodSection } from './sections/method.ts';
 import { periodsOf } from './sections/periods.ts';
@@ -55,6 +57,10 @@ export function renderAudit({ result, period }: Audit): Promise<string> {
 
 export function renderAutopsy(result: AutopsyResult): Promise<string> {
   return page(`${result.coin}: nopeek autopsy`, autopsySections(result));
+}
+
+export function renderExploration(view: ExploreView): Promise<string> {
+  return page(`${view.result.coin}: nopeek explore`, exploreSections(view));
 }
 
 export function renderCalibration(result: CalibrationResult): Promise<string> {

@@ -1,24 +1,28 @@
 // Runs in the browser. The build bundles this folder into one script, which each page inlines.
 import type { Chart } from '../chart-data.ts';
 import * as estimates from './estimates.ts';
+import * as explore from './explore.ts';
 import { type Options, Plot } from './shared.ts';
 import * as trading from './trading.ts';
 
-const CHARTS = { ...trading, ...estimates };
+const CHARTS = { ...trading, ...estimates, ...explore };
 
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');
-  const describe = CHARTS[chart.type] as (chart: Chart, width: number) => Options;
-  let drawnWidth = 0;
+  const describe = CHARTS[chart.type] as (chart: Chart, width: number, view: number) => Options;
+  const views = holder.parentElement?.querySelector('select');
+  let drawn = '';
   const draw = (): void => {
     const width = Math.max(240, holder.clientWidth);
-    if (width === drawnWidth) return;
-    drawnWidth = width;
+    const view = views?.selectedIndex ?? 0;
+    if (drawn === `${width} ${view}`) return;
+    drawn = `${width} ${view}`;
     const style = { fontFamily: 'inherit', fontSize: '12px' };
     holder.replaceChildren(
-      Plot.plot({ width, marginLeft: 56, marginTop: 10, marginBottom: 36, style, ...describe(chart, width) }),
+      Plot.plot({ width, marginLeft: 56, marginTop: 10, marginBottom: 36, style, ...describe(chart, width, view) }),
     );
   };
   draw();
   addEventListener('resize', draw);
+  views?.addEventListener('change', draw);
 }
