@@ -10,6 +10,7 @@ import { marketCsv, run, simulateMarket } from '../dist/index.js';
 import { boost, LIGHTGBM_DEFAULTS } from '../dist/models/boosting.js';
 import { Random } from '../dist/stats/random.js';
 import { againstPandas } from './data.js';
+import { againstStatsmodels } from './explore.js';
 import { againstKeras, againstPyTorch } from './fits.js';
 import { peerSeconds, scratch, seconds, shared, warmMedian } from './peer.js';
 import { TEXT_ROWS } from './text.js';
@@ -102,6 +103,7 @@ const NETWORKS = [
 ];
 const OTHERS = [
   ['Files to a panel, 87,600 × 100', 'pandas', 2, againstPandas],
+  ['Explore, 100 series of ten years', 'statsmodels', 2, againstStatsmodels],
   ['Sample of the 291,600 grid', 'Keras', 30, () => againstKeras(16)],
   ...TEXT_ROWS,
   ...TRANSFORMER_ROWS,

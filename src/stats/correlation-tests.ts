@@ -1,14 +1,16 @@
 // Two-sided tests that two series are uncorrelated. Missing values are NaN.
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
-import { mapped, pick, presentIn } from '../core/arrays.ts';
+import { keep, mapped, pick, presentIn } from '../core/arrays.ts';
+import { quantileOf } from './bootstrap.ts';
 import { correlation } from './moments.ts';
 import { pairedT } from './paired.ts';
-import { autocorrelation, type Comoments, comoments, completeRows, stretchMeans } from './pairwise.ts';
+import { autocorrelation, comoments, completeRows, stretchMeans } from './pairwise.ts';
 import { ranksOf } from './ranks.ts';
 
 const FEWEST_BLOCKS = 8;
 /** Blocks count as independent once neighbours correlate less than this. */
 const BLOCK_MEMORY = 0.3;
+const CLIPPED_TAIL = 0.025;
 const STRETCHES = 60;
 const BARTLETT_LAGS = 6;
 
@@ -16,6 +18,16 @@ const BARTLETT_LAGS = 6;
 export function textbookP(r: number, n: number): number {
   if (Number.isNaN(r) || n <= 2) return 1;
   return Math.abs(r) >= 1 ? 0 : 2 * tCdf(-Math.abs(r) * Math.sqrt((n - 2) / (1 - r * r)), n - 2);
+}
+
+/** With both tails pulled in, since one crash can drown a test. Zeros do not count, so that a sparse series keeps its few values. */
+export function winsorised(values: Float64Array): Float64Array {
+  const sorted = pick(
+    values,
+    keep(presentIn(values), (row) => values[row] !== 0),
+  ).sort();
+  const [low, high] = [CLIPPED_TAIL, 1 - CLIPPED_TAIL].map((share) => quantileOf(sorted, share));
+  return mapped(values, (value) => (value === 0 ? 0 : Math.max(low, Math.min(high, value))));
 }
 
 /** Rows in a block: the cube root of their number, doubled until the series has forgotten one block by the next. */
@@ -31,9 +43,9 @@ export function blockSizeFor(series: Float64Array): number {
  * A t-test on the sums, over blocks of rows, of the products of deviations (batch means). Their own spread is the
  * yardstick, so it allows for autocorrelation within a block, for changing volatility, and for a few wild rows.
  */
-export function blockTest(x: Float64Array, y: Float64Array, size: number): Comoments & { pValue: number } {
+export function blockP(x: Float64Array, y: Float64Array, size: number): number {
   const moments = comoments(x, y);
-  if (Number.isNaN(moments.correlation)) return { ...moments, pValue: 1 };
+  if (Number.isNaN(moments.correlation)) return 1;
   const { n, meanX, meanY } = moments;
   const sums = new Float64Array(Math.ceil(n / size));
   for (let block = 0, i = 0; block < sums.length; block++) {
@@ -46,7 +58,7 @@ export function blockTest(x: Float64Array, y: Float64Array, size: number): Comom
     }
     sums[block] = total;
   }
-  return { ...moments, pValue: pairedT(sums).pValue };
+  return pairedT(sums).pValue;
 }
 
 /**

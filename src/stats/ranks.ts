@@ -1,4 +1,4 @@
-import { indexFrom, range } from '../core/arrays.ts';
+import { indexFrom, mapped, range } from '../core/arrays.ts';
 
 /** Ranks from 1 upwards. Equal values share the mean of their ranks. */
 export function ranksOf(values: Float64Array): Float64Array {
@@ -8,7 +8,17 @@ export function ranksOf(values: Float64Array): Float64Array {
     while (sorted[end] === sorted[start]) end++;
     shared[start] = (start + 1 + end) / 2;
   }
-  return values.map((value) => shared[indexFrom(sorted, value)]);
+  return mapped(values, (value) => shared[indexFrom(sorted, value)]);
+}
+
+/** `ranksOf` for some of the ranks of `length` values, by counting. Ranks are doubled, because ties leave halves. */
+export function reranked(ranks: Float64Array, length: number): Float64Array {
+  const upTo = new Int32Array(2 * length + 1);
+  for (let i = 0; i < ranks.length; i++) upTo[2 * ranks[i]]++;
+  for (let i = 1; i < upTo.length; i++) upTo[i] += upTo[i - 1];
+  const own = new Float64Array(ranks.length);
+  for (let i = 0; i < own.length; i++) own[i] = (upTo[2 * ranks[i] - 1] + 1 + upTo[2 * ranks[i]]) / 2;
+  return own;
 }
 
 /** The area under the ROC curve: how often a member outscores a non-member, a tie counting half. Null without both. */

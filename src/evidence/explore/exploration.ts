@@ -7,7 +7,7 @@ import type { Panel } from '../../data/panel.ts';
 import { corrected, type Related } from './correction.ts';
 import { type Description, describe } from './description.ts';
 import { FEWEST_ROWS, type HeatMap, heatMap, type MapName, rowsBeforeMoves } from './heat-maps.ts';
-import { LEVEL, type Links, linksOf } from './links.ts';
+import { LEVEL, type Links, linksOf, priceFrom } from './links.ts';
 import { type GivenPeriod, PERIOD_KINDS, type Period, periodOf, rowsOf, stretchesOf, usualSwing } from './periods.ts';
 import { FEWEST_VALUES, flawOf, type Series, type Skipped, seriesIn } from './series.ts';
 
@@ -70,7 +70,7 @@ export function* exploring(
     );
   }
   const { series, skipped } = seriesIn(panel, settings.delays ?? []);
-  const [price] = series;
+  const price = priceFrom(series[0]);
   if (flawOf(price)) {
     throw new InputError(
       `There is nothing to explore: the price must change, over at least ${FEWEST_VALUES} bars before the holdout. Check the prices, or widen the dates.`,

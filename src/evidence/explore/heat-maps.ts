@@ -1,10 +1,11 @@
 import { keep, pick, range } from '../../core/arrays.ts';
 import type { Bars } from '../../core/types.ts';
 import { labelsOf } from '../../features/labels.ts';
+import { mean, sampleDeviation } from '../../stats/moments.ts';
 import { comoments } from '../../stats/pairwise.ts';
 import { defined } from './description.ts';
 import type { PeriodKind } from './periods.ts';
-import type { Series } from './series.ts';
+import { present, type Series } from './series.ts';
 
 export const FEWEST_ROWS = 10;
 
@@ -25,8 +26,9 @@ export interface HeatMap {
 }
 
 export function heatMap(name: MapName, series: readonly Series[], rows: Int32Array, cut: number): HeatMap {
+  const take = name === 'all' || name === 'before-big-moves' ? pick : withinPeriods;
   const [levels, changes] = (['values', 'changes'] as const).map((form) =>
-    matrixOf(series.map((each) => pick(each[form], rows))),
+    matrixOf(series.map((each) => take(each[form], rows))),
   );
   const reaches = (r: number): boolean => Math.abs(r) >= cut;
   const pairsIn = (matrix: Matrix): number =>
@@ -37,6 +39,19 @@ export function heatMap(name: MapName, series: readonly Series[], rows: Int32Arr
     .sort((a, b) => Math.abs(b.levels) - Math.abs(a.levels));
   const pairs = { levels: pairsIn(levels), changes: pairsIn(changes) };
   return { name, bars: rows.length, pairs, closest, levels, changes };
+}
+
+/** As z-scores within each unbroken run of the rows. Pooled as they are, bull markets would show only the trend between them. */
+function withinPeriods(all: Float64Array, rows: Int32Array): Float64Array {
+  const values = pick(all, rows);
+  for (let start = 0, end = 1; start < rows.length; start = end++) {
+    while (rows[end] === rows[end - 1] + 1) end++;
+    const run = values.subarray(start, end);
+    const known = present(run);
+    const [centre, deviation] = [mean(known), sampleDeviation(known) || NaN];
+    for (let i = 0; i < run.length; i++) run[i] = (run[i] - centre) / deviation;
+  }
+  return values;
 }
 
 function matrixOf(columns: readonly Float64Array[]): Matrix {

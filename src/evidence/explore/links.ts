@@ -1,11 +1,11 @@
 // One series against the price. The p-values here are each for one test alone.
-import { mapped, range } from '../../core/arrays.ts';
-import { blockSizeFor, blockTest, swingP, textbookP } from '../../stats/correlation-tests.ts';
+import { mapped, mapValues, range } from '../../core/arrays.ts';
+import { blockP, blockSizeFor, swingP, textbookP, winsorised } from '../../stats/correlation-tests.ts';
 import { type Information, informationOf } from '../../stats/information.ts';
 import { autocorrelation, comoments, completeRows, lagged, type Pair } from '../../stats/pairwise.ts';
-import { ranksOf } from '../../stats/ranks.ts';
+import { ranksOf, reranked } from '../../stats/ranks.ts';
 import { type Description, defined } from './description.ts';
-import { FEWEST_VALUES, type Series } from './series.ts';
+import { FEWEST_VALUES, present, type Series } from './series.ts';
 
 export const LEVEL = 0.05;
 /** The horizons of Baroiu, Diaconita and Oprea. */
@@ -53,32 +53,54 @@ export interface Links {
   readonly levelLags: readonly LevelLink[];
 }
 
-export function linksOf(series: Series, { adf, n }: Description, price: Series, most: number): Links {
+/** The price, with what every series' tests need of it worked out once. */
+export interface Price extends Series {
+  readonly tamed: Float64Array;
+  readonly ranks: ReturnType<typeof ranksIn>;
+}
+
+export function priceFrom(series: Series): Price {
+  return { ...series, tamed: winsorised(series.changes), ranks: ranksIn(series) };
+}
+
+const isPrice = (series: Series, price: Price): boolean => series.values === price.values;
+
+export function linksOf(series: Series, { adf, n }: Description, price: Price, most: number): Links {
   const { delay, values, scaled, changes } = series;
   const leads = [...range(delay + 1, delay + most + 1)];
-  const others = series === price ? [] : [...range(-most, Math.min(delay, most) + 1)];
+  const others = isPrice(series, price) ? [] : [...range(-most, Math.min(delay, most) + 1)];
   const reverts = adf.levels?.stationary && n * (1 - autocorrelation(scaled, 1)) >= FEWEST_REVERSIONS;
-  const [same, next] = [0, delay + 1].map((lag) => ranked(...lagged(changes, price.changes, lag)));
+  const ranks = ranksIn(series);
+  const [same, next] = [0, delay + 1].map((lag) => pairedRanks(ranks.changes, price.ranks.changes, lag));
   return {
-    levels: correlationsOf([values, price.values], ranked(values, price.values)),
+    levels: correlationsOf([values, price.values], pairedRanks(ranks.values, price.ranks.values, 0)),
     changes: correlationsOf([changes, price.changes], same),
     information: {
-      same: same && series !== price ? informationOf(...same) : null,
+      same: same && !isPrice(series, price) ? informationOf(...same) : null,
       next: next ? informationOf(...next) : null,
     },
     lags: [
       ...atLags(series, 'change', price, [...others, ...leads]),
       ...atLags(series, 'level', price, reverts ? leads : []),
     ],
-    levelLags: series === price ? [] : levelLagsOf(most).flatMap((lag) => levelLink(series, price, lag)),
+    levelLags: isPrice(series, price) ? [] : levelLagsOf(most).flatMap((lag) => levelLink(series, price, lag)),
   };
 }
 
 export const levelLagsOf = (most: number): number[] => [...LEVEL_LAGS.filter((lag) => lag < most), most];
 
-function ranked(x: Float64Array, y: Float64Array): Pair | undefined {
-  const [a, b] = completeRows(x, y);
-  return a.length < FEWEST_VALUES ? undefined : [ranksOf(a), ranksOf(b)];
+/** Each series is sorted once, whatever rows its pairs then have. */
+function ranksIn({ values, changes }: Series): Record<'values' | 'changes', Float64Array> {
+  return mapValues({ values, changes }, (all) => {
+    const ranks = ranksOf(present(all));
+    let next = 0;
+    return mapped(all, (value) => (Number.isNaN(value) ? NaN : ranks[next++]));
+  });
+}
+
+function pairedRanks(x: Float64Array, y: Float64Array, lag: number): Pair | undefined {
+  const [a, b] = completeRows(...lagged(x, y, lag));
+  return a.length < FEWEST_VALUES ? undefined : [reranked(a, x.length), reranked(b, y.length)];
 }
 
 function correlationsOf(pair: Pair, ranks: Pair | undefined): Correlations {
@@ -86,18 +108,20 @@ function correlationsOf(pair: Pair, ranks: Pair | undefined): Correlations {
   return { pearson, spearman: ranks && pearson !== null ? defined(comoments(...ranks).correlation) : null };
 }
 
-function atLags(series: Series, form: Link['form'], price: Series, lags: readonly number[]): Link[] {
+function atLags(series: Series, form: Link['form'], price: Price, lags: readonly number[]): Link[] {
   if (lags.length === 0) return [];
-  const [x, moves] = [form === 'change' ? series.changes : series.scaled, price.changes];
-  const size = blockSizeFor(x);
-  const echo = comoments(x, moves);
-  const rest = mapped(x, (value, row) => value - echo.slope * moves[row]);
+  const x = form === 'change' ? series.changes : series.scaled;
+  const tamed = winsorised(x);
+  const size = blockSizeFor(tamed);
+  const echo = comoments(x, price.changes);
+  const rest = winsorised(mapped(x, (value, row) => value - echo.slope * price.changes[row]));
   return lags.flatMap((lag) => {
-    let { n, correlation, pValue } = blockTest(...lagged(x, moves, lag), size);
+    const { n, correlation } = comoments(...lagged(x, price.changes, lag));
     if (n < FEWEST_VALUES || Number.isNaN(correlation)) return [];
+    let pValue = blockP(...lagged(tamed, price.tamed, lag), size);
     // If moves carry on, whatever echoes the price seems to lead it. So a lead must also hold without the echo.
-    if (lag > 0 && series !== price) {
-      const without = Math.abs(echo.correlation) > COPY ? 1 : blockTest(...lagged(rest, moves, lag), size).pValue;
+    if (lag > 0 && !isPrice(series, price) && pValue < LEVEL) {
+      const without = Math.abs(echo.correlation) > COPY ? 1 : blockP(...lagged(rest, price.tamed, lag), size);
       pValue = Math.max(pValue, without);
     }
     const timing = lag < 0 ? 'follows' : lag === 0 ? 'moves-with' : lag <= series.delay ? 'published-late' : 'leads';

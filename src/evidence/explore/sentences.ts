@@ -113,7 +113,7 @@ function levelsSentence({ series, method }: Explored): string {
   const [textbook, honest] = (['textbookP', 'pValue'] as const).map(
     (p) => same.filter((link) => link[p] < LEVEL).length,
   );
-  return `In levels, ${close} of ${others.length} ${verb(close, 'correlate')} with the price at ${method.cut} or more. A textbook test would call ${textbook} significant; allowing for trends and many tests leaves ${honest}.`;
+  return `${close} of ${others.length} ${verb(close, 'correlate')} with the price's level at ${method.cut} or more. A textbook test would call ${textbook} of the ${others.length} significant; allowing for trends and many tests leaves ${honest}.`;
 }
 
 export function findingsOf(explored: Explored): Finding[] {

@@ -20,7 +20,9 @@ export function levelsSection(result: ExploreResult): Content {
     name,
     ...lags.map((lag) => levelLags.find((link) => link.lag === lag)).map((link) => tested(link?.correlation, link)),
   ]);
-  const informative = series.toSorted((a, b) => (b.information.next?.nats ?? 0) - (a.information.next?.nats ?? 0));
+  const chance = ({ information }: ExploredSeries): number => information.next?.pValue ?? 1;
+  const shared = ({ information }: ExploredSeries): number => information.same?.nats ?? 0;
+  const informative = series.toSorted((a, b) => chance(a) - chance(b) || shared(b) - shared(a));
   const informationCells = ({ name, information: { same, next } }: ExploredSeries): Content[] => [
     name,
     ...[same, next].flatMap((each) => [tested(each?.nats, each, 3), p(each?.pValue)]),

@@ -59,7 +59,7 @@ function methodSection({ dates, bars }: ExploreResult): Html {
     <dt>Own series</dt>
     <dd>The prices also give their volume, their range (high less low, over the close) and their volatility over 30 bars.</dd>
     <dt>Changes</dt>
-    <dd>Pearson's correlation, with a t-test on sums over blocks of bars, which allows for autocorrelation and changing volatility.
+    <dd>Pearson's correlation, with a t-test on sums over blocks of bars, after pulling in the outer 2.5% at each end. That allows for autocorrelation and changing volatility.
     A lead must also hold once the series' echo of the same bar's move is taken out. A level is tried as a lead if it returns to its mean quickly.</dd>
     <dt>Levels</dt>
     <dd>The p-value asks whether the swings of the two coincide, over 60 stretches of the dates. A shared trend does not pass.</dd>

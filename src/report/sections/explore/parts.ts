@@ -24,9 +24,19 @@ export function othersOf(result: ExploreResult): ExploredSeries[] {
   return byRelation(result).filter((each) => each !== result.series[0]);
 }
 
+/** A long name breaks after its file's. */
+function breakable(name: Content): Content {
+  return typeof name === 'string' ? name.split(/(?<=\.)/).map((part) => html`${part}<wbr>`) : name;
+}
+
 /** A table that folds away all but its first rows. */
 export function longTable(heading: readonly Content[], rows: readonly (readonly Content[])[], align?: string): Html {
-  const part = (some: typeof rows): Html => table(heading, some, align ?? 'l'.padEnd(heading.length, 'r'));
+  const part = (some: typeof rows): Html =>
+    table(
+      heading,
+      some.map(([name, ...cells]) => [breakable(name), ...cells]),
+      align ?? 'l'.padEnd(heading.length, 'r'),
+    );
   if (rows.length <= FIRST_ROWS + 2) return html`<div class="dense">${rows.length > 0 && part(rows)}</div>`;
   return html`<div class="dense">${part(rows.slice(0, FIRST_ROWS))}
   <details><summary>${count(rows.length - FIRST_ROWS, 'more row')}</summary>${part(rows.slice(FIRST_ROWS))}</details></div>`;

@@ -67,7 +67,8 @@ export function heatMapsSection({ result, maps }: ExploreView): Html {
 <section>
   <h2>Heat maps</h2>
   <p>Pearson's correlation of each pair of series, cut at ${cut}: levels below the diagonal, and changes above it. Blue is positive
-  and orange negative. A cell that shows only below is a shared trend. Big moves are those above ${percent(move)}, with the
+  and orange negative. A cell that shows only below may be no more than a shared trend.
+  Several periods of one kind are each standardised, and then pooled. Big moves are those above ${percent(move, move < 0.001 ? 3 : 1)}, with the
   ${before === 1 ? 'bar' : count(before, 'bar')} before each. The maps describe, and test nothing.</p>
   ${longTable(['Reaching the cut', 'Bars', 'Levels with the price', 'Pairs of levels', 'Pairs of changes'], rows)}
   ${maps.map((map) => heatFigure(map, names, cut))}
