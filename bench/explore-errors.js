@@ -38,18 +38,22 @@ function explored(bars, close, columns) {
   return series.filter(({ name }) => name.startsWith('x'));
 }
 
-function shares(count, outcomes) {
-  const all = Array.from({ length: count }, (_, seed) => outcomes(seed, new Random('explore', seed)));
+function shares(count, outcomes, name = '') {
+  const all = Array.from({ length: count }, (_, seed) => outcomes(seed, new Random(name, seed)));
   return all[0].map((_, i) => `${((100 * all.filter((each) => each[i]).length) / count).toFixed(1)}%`);
 }
 
 const stands = (test) => test?.pValue < 0.05;
 const many = (make, random, count = SERIES) => Array.from({ length: count }, () => make(random));
 
-function falseAlarms(make, regimes) {
-  return shares(markets, (seed, random) => {
+function falseAlarms(name, regimes) {
+  const outcomes = (seed, random) => {
     const { bars } = simulateMarket({ seed, days });
-    const series = explored(bars, regimes ? withRegimes(bars.close, random) : bars.close, many(make, random));
+    const series = explored(
+      bars,
+      regimes ? withRegimes(bars.close, random) : bars.close,
+      many(UNRELATED[name], random),
+    );
     return [
       ({ lead }) => stands(lead),
       ({ lags }) => lags.some((link) => link.lag <= 0 && stands(link)),
@@ -57,12 +61,13 @@ function falseAlarms(make, regimes) {
       ({ information }) => stands(information.next),
       ({ levelLags }) => levelLags[0]?.textbookP < 0.05 / SERIES,
     ].map((found) => series.some(found));
-  });
+  };
+  return shares(markets, outcomes, `${name} ${regimes}`);
 }
 
-const rows = Object.entries(UNRELATED).map(([name, make]) => [name, ...falseAlarms(make, false)]);
+const rows = Object.keys(UNRELATED).map((name) => [name, ...falseAlarms(name, false)]);
 for (const name of ['Walks with drift', 'Smooth curves'])
-  rows.push([`${name}, bull and bear price`, ...falseAlarms(UNRELATED[name], true)]);
+  rows.push([`${name}, bull and bear price`, ...falseAlarms(name, true)]);
 console.log(table([['Unrelated', 'Lead', 'With', 'Levels', 'Information', 'Textbook'], ...rows], 'lrrrrr'));
 
 const [echoes] = shares(markets, (seed) => {
@@ -71,7 +76,9 @@ const [echoes] = shares(markets, (seed) => {
 });
 console.log(`\nA lead among metrics that trail the price: ${echoes}\n`);
 
-const power = [0.05, 0.08, 0.1, 0.12, 0.15, 0.25].map((r) => [
+// What a lead needs shrinks with the root of the days.
+const strengths = [2.5, 4, 5, 6, 7.5].map((z) => Number((z / Math.sqrt(days)).toFixed(2)));
+const power = strengths.map((r) => [
   `Steps that correlate ${r} with the move 3 days later`,
   ...shares(markets / 2, (seed, random) => {
     const { bars } = simulateMarket({ seed, days });

@@ -82,17 +82,23 @@ describe('against pandas, SciPy, statsmodels and scikit-learn', () => {
 
 describe('what is a finding', () => {
   test('unrelated trends are none, although their levels correlate', () => {
-    const alarms = made(10, (seed) => {
+    const alarms = made(60, (seed) => {
       const { random, closes } = market(seed, 500);
-      const trends = made(6, (i) => [`x${i}`, walk(500, () => 0.02 + 0.03 * random.normal()).map(Math.exp)]);
+      const trends = made(4, (i) => [`x${i}`, walk(500, () => 0.02 + 0.03 * random.normal()).map(Math.exp)]);
       const rising = closes.map((close, row) => close * Math.exp(0.02 * row));
       const result = explorePanel(panelOf(rising, Object.fromEntries(trends)));
       expect(codes(findingsOf(result))).toContain('trend-only');
       expect(named(result, 'x0').levelLags[0].textbookP).toBeLessThan(1e-9);
       const stands = ({ pValue }) => pValue < 0.05;
-      return result.series.slice(2).some((each) => each.relation !== 'none' || each.levelLags.some(stands));
+      const unrelated = result.series.slice(2);
+      return [
+        unrelated.some(({ lead }) => stands(lead)),
+        unrelated.some(({ lags }) => lags.some((link) => link.lag <= 0 && stands(link))),
+        unrelated.some(({ levelLags }) => levelLags.some(stands)),
+      ];
     });
-    expect(alarms.filter(Boolean).length).toBeLessThanOrEqual(2);
+    // At 5%, more than 7 of 60 has a chance of 1%.
+    for (const question of [0, 1, 2]) expect(alarms.filter((each) => each[question]).length).toBeLessThanOrEqual(7);
   });
 
   test('leading, moving with, following and being published late are kept apart', () => {
@@ -197,6 +203,13 @@ describe('any column', () => {
       expect(wrong).toEqual([]);
     };
     fc.assert(fc.property(runs, fc.oneof(fc.nat(3), fc.nat(130)), holds), PROPERTY);
+  });
+
+  test('on few bars, a leak still stands out among many series', () => {
+    const noise = made(50, (i) => [i, tracking(0, 100)]);
+    const columns = { ...Object.fromEntries(noise), leak: tracking(1, 0.3), copy: closes };
+    const result = explorePanel(panelOf(closes, columns));
+    expect([summaryOf(result).outcome, named(result, 'copy').relation]).toEqual(['suspect', 'moves-with']);
   });
 
   test('its unit changes no test', () => {

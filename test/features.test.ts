@@ -160,7 +160,11 @@ describe('preparation', () => {
   test.each(series)(
     'the Dickey-Fuller test equals statsmodels, with $lags lags',
     ({ values, statistic, lags, stationary }) => {
-      expect(dickeyFuller(floats(...values))).toEqual({ statistic: expect.closeTo(statistic, 8), lags, stationary });
+      expect(dickeyFuller(floats(...values))).toMatchObject({
+        statistic: expect.closeTo(statistic, 8),
+        lags,
+        stationary,
+      });
     },
   );
 

@@ -30,7 +30,9 @@ changes = levels.apply(lambda column: np.log(column) if column.min() > 0 else co
 
 
 def adf(values):
-    statistic, p_value, lags = adfuller(values.dropna())[:3]
+    # The test does not depend on the unit, but statsmodels' solver loses its constant beside values as large as 1e15.
+    known = values.dropna()
+    statistic, p_value, lags = adfuller(stats.zscore(known) if known.max() > 1e12 else known)[:3]
     return {"statistic": statistic, "pValue": p_value, "lags": lags}
 
 

@@ -2,7 +2,7 @@
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { keep, mapped, pick, presentIn } from '../core/arrays.ts';
 import { quantileOf } from './bootstrap.ts';
-import { correlation } from './moments.ts';
+import { correlation, dot, sum } from './moments.ts';
 import { pairedT } from './paired.ts';
 import { autocorrelation, comoments, completeRows, stretchMeans } from './pairwise.ts';
 import { ranksOf } from './ranks.ts';
@@ -11,6 +11,7 @@ const FEWEST_BLOCKS = 8;
 /** Blocks count as independent once neighbours correlate less than this. */
 const BLOCK_MEMORY = 0.3;
 const CLIPPED_TAIL = 0.025;
+const STRONG = 0.5;
 const STRETCHES = 60;
 const BARTLETT_LAGS = 6;
 
@@ -47,18 +48,35 @@ export function blockP(x: Float64Array, y: Float64Array, size: number): number {
   const moments = comoments(x, y);
   if (Number.isNaN(moments.correlation)) return 1;
   const { n, meanX, meanY } = moments;
-  const sums = new Float64Array(Math.ceil(n / size));
-  for (let block = 0, i = 0; block < sums.length; block++) {
-    let total = 0;
+  const [products, squares] = [0, 1].map(() => new Float64Array(Math.ceil(n / size)));
+  for (let block = 0, i = 0; block < products.length; block++) {
+    let xy = 0;
+    let xx = 0;
     for (let left = size; left > 0 && i < x.length; i++) {
-      const product = (x[i] - meanX) * (y[i] - meanY);
+      const deviation = x[i] - meanX;
+      const product = deviation * (y[i] - meanY);
       if (Number.isNaN(product)) continue;
-      total += product;
+      xy += product;
+      xx += deviation * deviation;
       left--;
     }
-    sums[block] = total;
+    products[block] = xy;
+    squares[block] = xx;
   }
-  return pairedT(sums).pValue;
+  const { pValue } = pairedT(products);
+  return Math.abs(moments.correlation) > STRONG ? Math.min(pValue, slopeP(products, squares)) : pValue;
+}
+
+/**
+ * A strong link widens the very spread that it is measured by, so on few rows even a copy would not pass. This measures
+ * by the residuals instead, and counts only as many blocks as truly share the weight.
+ */
+function slopeP(products: Float64Array, squares: Float64Array): number {
+  const slope = sum(products) / sum(squares);
+  const residuals = mapped(products, (product, block) => product - slope * squares[block]);
+  const blocks = sum(squares) ** 2 / dot(squares, squares);
+  const t = sum(products) / Math.sqrt((dot(residuals, residuals) * blocks) / (blocks - 1));
+  return blocks >= FEWEST_BLOCKS / 2 ? 2 * tCdf(-Math.abs(t), blocks - 1) : 1;
 }
 
 /**

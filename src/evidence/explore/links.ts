@@ -27,6 +27,8 @@ export interface Link {
   readonly n: number;
   readonly correlation: number;
   readonly pValue: number;
+  /** For this test alone. It stays so when `pValue` is corrected. */
+  readonly uncorrectedP: number;
 }
 
 /** A series' level against the price `lag` bars later. */
@@ -125,7 +127,7 @@ function atLags(series: Series, form: Link['form'], price: Price, lags: readonly
       pValue = Math.max(pValue, without);
     }
     const timing = lag < 0 ? 'follows' : lag === 0 ? 'moves-with' : lag <= series.delay ? 'published-late' : 'leads';
-    return { timing, form, lag, n, correlation, pValue };
+    return { timing, form, lag, n, correlation, pValue, uncorrectedP: pValue };
   });
 }
 

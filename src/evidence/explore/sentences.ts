@@ -41,7 +41,11 @@ export const RELATION_TITLES: Record<ExploredSeries['relation'], string> = {
 
 const seriesCount = (n: number): string => count(n, 'series', 'series');
 const verb = (n: number, plural: string): string => (n === 1 ? `${plural}s` : plural);
-const names = (series: readonly { name: string }[]): string => some(series.map(({ name }) => name));
+const names = (series: readonly { name: string }[]): string =>
+  some(
+    series.map(({ name }) => name),
+    3,
+  );
 const size = (r: number | null | undefined): number => Math.abs(r ?? 0);
 
 /** The series of one relation, strongest first. */

@@ -6,7 +6,13 @@ const tint = (r: number): string =>
 const decimal = (hundredths: number): string => (hundredths / 100).toFixed(2);
 const AS_GIVEN = { type: 'identity' } as const;
 const SMALLEST_NAMED_CELL = 5;
+const LETTER_WIDTH = 6.6;
 const MOST_NAMED = 50;
+
+/** Where room is short, a series' own name says more than its file's. */
+function fitted(name: string, width: number): string {
+  return name.length * LETTER_WIDTH > 0.4 * width ? name.slice(name.indexOf('.') + 1) : name;
+}
 
 /** A square around each whole `x` and `y`. */
 function square(inset: number) {
@@ -24,7 +30,7 @@ export function heat({ names, cells, views }: Of<'heat'>, width: number, view: n
   const { shown, cut } = views[view];
   const places = [...names.keys()].slice(0, shown);
   const named = namedRows(
-    places.map((i) => `${names[i]}  ${i + 1}`),
+    places.map((i) => `${fitted(names[i], width)}  ${i + 1}`),
     width,
     0,
   );
@@ -87,7 +93,7 @@ export function lags({ lags: most, rows, views }: Of<'lags'>, width: number, vie
   const side = { frameAnchor: 'top', dy: -16, fill: 'var(--ink)', x: () => 0.5 } as const;
   return {
     ...namedRows(
-      shown.map(({ name }) => name),
+      shown.map(({ name }) => fitted(name, width)),
       width,
       17,
     ),

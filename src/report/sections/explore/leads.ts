@@ -9,18 +9,15 @@ import { byRelation, hundredths, longTable, menu, NAMED, tested } from './parts.
 import type { ExploreResult } from './result.ts';
 
 const NEAREST = 5;
-const HEADING = ['Series', 'The price moves', 'Bars', 'Correlation', 'Corrected p'];
+const HEADING = ['Series', 'Correlation', 'Corrected p', 'The price moves', 'Bars'];
 
 function linkCells(series: ExploredSeries, link: Link): Content[] {
-  return [series.name, when(link, series), fixed(link.n, 0), tested(link.correlation, link), pValue(link.pValue)];
+  return [series.name, tested(link.correlation, link), pValue(link.pValue), when(link, series), fixed(link.n, 0)];
 }
 
 export function leadsSection(result: ExploreResult): Html {
   const leaders = related(result, 'leads');
-  const strength = ({ lead }: ExploredSeries): number => (lead ? Math.abs(lead.correlation) * Math.sqrt(lead.n) : 0);
-  const nearest = result.series.toSorted(
-    (a, b) => (a.lead?.pValue ?? 1) - (b.lead?.pValue ?? 1) || strength(b) - strength(a),
-  );
+  const nearest = result.series.toSorted((a, b) => (a.lead?.uncorrectedP ?? 1) - (b.lead?.uncorrectedP ?? 1));
   const rows = (leaders.length > 0 ? leaders : nearest.slice(0, NEAREST)).flatMap((each) =>
     each.lead ? [linkCells(each, each.lead)] : [],
   );
@@ -29,7 +26,7 @@ export function leadsSection(result: ExploreResult): Html {
   <h2>What leads the price</h2>
   <p>A lead is a link between a series, as it was known at a close, and a move that came later.
   ${leaders.length > 0 ? 'These are stronger than chance would give' : 'These came nearest, and are what chance would give'} in ${count(result.leads.tests, 'test')}.</p>
-  ${longTable(HEADING, rows, 'llrrr')}
+  ${longTable(HEADING, rows, 'lrrlr')}
   ${lagsFigure(result)}
 </section>`;
 }
@@ -62,13 +59,13 @@ function lagsFigure(result: ExploreResult): Html {
 export function companySection(result: ExploreResult): Html {
   const rows = (['published-late', 'moves-with', 'follows'] as const).flatMap((relation) =>
     related(result, relation).flatMap((each) =>
-      each.link ? [linkCells(each, each.link).toSpliced(1, 0, RELATION_TITLES[relation])] : [],
+      each.link ? [linkCells(each, each.link).toSpliced(3, 0, RELATION_TITLES[relation])] : [],
     ),
   );
   return html`
 <section>
   <h2>What only moves with it</h2>
   <p>${result.summary.company} Here each value stands at the bar that it describes, however late it was published.</p>
-  ${longTable(HEADING.toSpliced(1, 0, 'Link'), rows, 'lllrrr')}
+  ${longTable(HEADING.toSpliced(3, 0, 'Link'), rows, 'lrrllr')}
 </section>`;
 }

@@ -33,9 +33,10 @@ export function levelsSection(result: ExploreResult): Content {
   <h2>Levels and changes</h2>
   <p>Any two series that trend have correlated levels. Only related ones also change together. ${result.summary.levels}</p>
   ${scatter(series)}
-  ${longTable(['With the price of the same bar', term('Textbook p', 'levels'), ...both('levels'), ...both('changes')], series.map(sameBarCells))}
+  ${longTable(['With the price of the same bar', ...both('levels'), ...both('changes'), term('Textbook p', 'levels')], series.map(sameBarCells))}
+  <p class="aside">Bold figures stand, with a corrected p under 0.05. That of levels asks whether their swings coincide, so it can pass where the correlation itself is small.</p>
   <h3>Levels against the later price</h3>
-  <p>A level's correlation fades slowly because prices do, so it is no lead even where it is bold (corrected p under 0.05).</p>
+  <p>A level's correlation fades slowly because prices do, so it is no lead even where it is bold.</p>
   ${longTable(['Bars later', ...lags], atLags)}
   <h3>Mutual information</h3>
   <p>It finds links of any shape between a series' change and the price's move, in nats. One with the next move is
@@ -48,9 +49,9 @@ function sameBarCells({ name, levels, changes, lags, levelLags }: ExploredSeries
   const [level, change] = [levelLags.find(({ lag }) => lag === 0), lags.find(({ lag }) => lag === 0)];
   return [
     name,
-    p(level?.textbookP),
     ...[tested(levels.pearson, level), fixed(levels.spearman), p(level?.pValue)],
     ...[tested(changes.pearson, change), fixed(changes.spearman), p(change?.pValue)],
+    p(level?.textbookP),
   ];
 }
 

@@ -90,7 +90,7 @@ function heatFigure({ name, bars, closest, levels, changes }: HeatMap, names: re
   );
   const nearest = some(
     closest.map((each) => `${each.name} (${fixed(each.levels)})`),
-    3,
+    2,
   );
   return figure(
     { type: 'heat', names: order.map((i) => names[i]), cells, views },
