@@ -128,6 +128,12 @@ describe('what is a finding', () => {
     expect([named(result, 'price').relation, named(result, 'cap').relation]).toEqual(['leads', 'moves-with']);
   });
 
+  test('the lead that it says it could find is the one that simulation finds four times in five', () => {
+    const { closes, tracking } = market(6, 300);
+    const columns = Object.fromEntries(made(20, (i) => [i, tracking(0, 100)]));
+    expect(explorePanel(panelOf(closes, columns)).leads.detectable).toBeCloseTo(0.35, 1);
+  });
+
   test('a series that holds the next move is suspect, and one that holds only its size is informative', () => {
     const { tracking, closes, moves, random } = market(3);
     const size = walk(800, (row) => Math.abs(moves[row + 1] ?? 0) - 0.022 + 0.01 * random.normal());

@@ -99,15 +99,20 @@ export function* exploring(
 
   const related = corrected(links);
   const tests = links.flatMap((each) => each.lags).filter(({ timing }) => timing === 'leads').length;
-  const z = normalQuantile(1 - LEVEL / 2 / (tests || 1), 0, 1) + normalQuantile(POWER, 0, 1);
   return {
     bars: times.length,
     method: { cut, move, before, lags, swing },
-    leads: { tests, detectable: Math.tanh(z / Math.sqrt(times.length - 3)) },
+    leads: { tests, detectable: detectable(tests, times.length) },
     series: series.map(({ name, delay, logged }, i) => ({ name, delay, logged, ...descriptions[i], ...related[i] })),
     skipped,
     periods: stretches.map((stretch) => periodOf(panel, stretch)),
     maps,
     values: series.map(({ values }) => values),
   };
+}
+
+/** By Fisher's z, with an allowance for the blocks and for fat tails that is fitted to bench/explore-errors.js. */
+function detectable(tests: number, bars: number): number {
+  const z = normalQuantile(1 - LEVEL / 2 / (tests || 1), 0, 1) + normalQuantile(POWER, 0, 1);
+  return Math.tanh((z * (1 + 2.5 / Math.cbrt(bars))) / Math.sqrt(bars - 3));
 }

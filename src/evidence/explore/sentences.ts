@@ -100,7 +100,7 @@ function companySentence(explored: Explored): string {
     (relation) => related(explored, relation).length,
   );
   const parts = [
-    along > 0 && `${along} ${verb(along, 'move')} with the price, on the same bar`,
+    along > 0 && `${seriesCount(along)} ${verb(along, 'move')} with the price, on the same bar`,
     behind > 0 && `${behind} ${verb(behind, 'follow')} the price`,
     late > 0 && `${late} ${verb(late, 'move')} first, but ${late === 1 ? 'is' : 'are'} published too late`,
   ].filter(Boolean);

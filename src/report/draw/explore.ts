@@ -35,23 +35,23 @@ export function heat({ names, cells, views }: Of<'heat'>, width: number, view: n
     0,
   );
   const hasNames = (width - (named.marginLeft ?? 0)) / shown >= SMALLEST_NAMED_CELL && shown <= MOST_NAMED;
-  const marginLeft = hasNames ? (named.marginLeft ?? 0) : 30;
-  const side = Math.min(shown > 12 ? 22 : 36, (width - marginLeft - 4) / shown);
+  const marginLeft = hasNames ? (named.marginLeft ?? 0) : 36;
+  const side = Math.min(shown > 12 ? 22 : 40, (width - marginLeft - 12) / shown);
   const rowHeight = hasNames ? Math.max(14, side) : side;
   const all = places.flatMap((y) => places.map((x) => ({ x, y, r: cells[y][x] })));
   const known = all.flatMap(({ x, y, r }) => (r === null || x === y ? [] : { x, y, r }));
   const strong = known.filter(({ r }) => Math.abs(r) >= Math.floor(100 * cut + 1e-9));
   const numbers = {
-    ticks: places.filter((i) => i % Math.ceil(20 / side) === 0),
+    ticks: places.filter((i) => i % Math.ceil((hasNames ? 20 : 34) / side) === 0),
     tickFormat: (i: number) => `${i + 1}`,
   };
   const axis = { label: null, tickSize: 0, ...numbers };
   const end = shown - 0.5;
   return {
-    width: marginLeft + side * shown + 4,
+    width: marginLeft + side * shown + 12,
     height: rowHeight * shown + 28,
     marginLeft,
-    marginRight: 4,
+    marginRight: 12,
     marginTop: 4,
     marginBottom: 24,
     x: { ...axis, domain: [-0.5, end] },
@@ -68,7 +68,7 @@ export function heat({ names, cells, views }: Of<'heat'>, width: number, view: n
         { stroke: 'var(--faint)', strokeWidth: 1 },
       ),
       side > 30
-        ? Plot.text(strong, { x: 'x', y: 'y', text: ({ r }) => decimal(r), fill: 'var(--ink)', fontSize: 10 })
+        ? Plot.text(known, { x: 'x', y: 'y', text: ({ r }) => decimal(r), fill: 'var(--ink)', fontSize: 10 })
         : null,
       Plot.tip(
         known,
