@@ -297,6 +297,18 @@ describe('the command', () => {
     await expect(explore({ ...study, signal: AbortSignal.abort() })).rejects.toThrow(Interrupted);
   });
 
+  test("takes one of several coins, and the study's size of a big move", async () => {
+    const csv = (seed) => readFileSync(simulatedStudy({ seed, days: 200 }).prices, 'utf8');
+    const prices = [fileWith(csv(1), 'BTCUSDT.csv'), fileWith(csv(2), 'ETHUSDT.csv')];
+    const options = { dir: folder(), prices, study: fileWith('target: big-move\nmove: 0.02', 'study.yaml') };
+    await expect(explore(options)).rejects.toThrow('Name it with --coin');
+    expect(await explore({ ...options, coin: 'eth' })).toMatchObject({
+      coin: 'ETH',
+      inputs: [{ name: 'ETHUSDT.csv' }],
+      method: { move: 0.02 },
+    });
+  });
+
   test('takes hourly bars with a gap, a daily file, and one that starts inside the holdout', async () => {
     const { closes, tracking } = market(5, 2000);
     const csv = (heading, values, step, start = START) =>

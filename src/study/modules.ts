@@ -23,7 +23,7 @@ export interface UserModel<State = unknown> {
   /** The values to try for each setting. */
   readonly space?: Readonly<Record<string, readonly (number | string)[]>>;
   fit(rows: Rows, outcomes: Outcomes, params: Params, random: Random): State | Promise<State>;
-  /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise, or the simple return. */
+  /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise or of a big move, the simple return, or the variance. */
   predict(state: State, rows: Rows): number | Promise<number>;
 }
 
@@ -105,6 +105,7 @@ export async function loadModel(file: string): Promise<Model> {
     );
   }
   return {
+    absolute: true,
     space: mapValues(model.space ?? {}, (choices) => ({ ...oneOf([]), choices: [...new Set(choices)] })),
     async fit(rows, outcomes, attempts, checkpoint) {
       const states: unknown[] = [];
@@ -125,10 +126,18 @@ export async function loadModel(file: string): Promise<Model> {
       return states;
     },
     async predict(state, rows) {
-      const history = { names: [...rows.names], values: rows.values.slice(), close: rows.close.slice() };
+      const width = rows.names.length;
+      const history = {
+        names: [...rows.names],
+        values: new Float32Array(rows.values.length),
+        close: new Float64Array(rows.close.length),
+      };
       const predictions = new Float64Array(rows.at.length);
-      // One bar at a time, each with a history that ends there, so that it cannot see ahead by mistake.
+      // One bar at a time, each with a history that ends there, in buffers that hold nothing later.
       for (const [i, bar] of rows.at.entries()) {
+        const from = i === 0 ? 0 : rows.at[i - 1] + 1;
+        history.values.set(rows.values.subarray(from * width, (bar + 1) * width), from * width);
+        history.close.set(rows.close.subarray(from, bar + 1), from);
         const prediction = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
         if (typeof prediction !== 'number')
           throw new Error(`predict in ${partName(file)} returned ${prediction}, not a number.`);

@@ -1,11 +1,11 @@
 import { fixed, percent, pValue, signedPercent } from '../../core/format.ts';
 import type { AuditResult } from '../../study/audit/audit.ts';
 import { paragraph, printable, table } from '../text.ts';
-import { luckLine, priceLines, SCORE_HEADING, scoreCells, verdictText } from './verdict.ts';
+import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './verdict.ts';
 
 export function auditText(result: AuditResult): string {
   const { prediction, coin, bar, scores, strategies, luck, assumes, findings, report } = result;
-  const right = scores.confusion.trueUp + scores.confusion.trueDown;
+  const { right, calls } = luck.binomial;
   const rows = (
     [
       ['This file', strategies.model],
@@ -22,7 +22,7 @@ export function auditText(result: AuditResult): string {
   const details = [
     paragraph(`${prediction.column} in ${prediction.file}, as ${prediction.as}; coin ${coin}, ${bar} bars`, 'Read    '),
     paragraph(
-      `${fixed(right, 0)} of ${fixed(scores.n, 0)} right; by an exact binomial test, p ${pValue(luck.binomial.pValue, '= ')}.`,
+      `${fixed(right, 0)} of ${fixed(calls, 0)}${calls < scores.n ? ' that do not overlap were' : ''} right; by an exact binomial test, p ${pValue(luck.binomial.pValue, '= ')}.`,
       'Calls   ',
     ),
     ...priceLines(scores),
@@ -32,7 +32,7 @@ export function auditText(result: AuditResult): string {
   ];
   return [
     verdictText(result),
-    table([SCORE_HEADING, scoreCells(scores)], 'lrrrrr'),
+    table([scoreHeading(scores), scoreCells(scores)], 'lrrrrr'),
     table([['', 'Final equity', 'Return', 'Sharpe', 'Drawdown', 'Trades'], ...rows], 'lrrrrr'),
     details.join('\n'),
     `Report  ${printable(report)}`,

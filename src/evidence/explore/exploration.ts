@@ -4,6 +4,7 @@ import { range } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { count } from '../../core/format.ts';
 import type { Panel } from '../../data/panel.ts';
+import { BIG_MOVE } from '../../features/labels.ts';
 import { corrected, type Related } from './correction.ts';
 import { type Description, describe } from './description.ts';
 import { FEWEST_ROWS, type HeatMap, heatMap, type MapName, rowsBeforeMoves } from './heat-maps.ts';
@@ -76,7 +77,7 @@ export function* exploring(
       `There is nothing to explore: the price must change, over at least ${FEWEST_VALUES} bars before the holdout. Check the prices, or widen the dates.`,
     );
   }
-  const { cut = 0.8, move = 0.05, before = 1, lags = 14, swing = usualSwing(panel, price) } = settings;
+  const { cut = 0.8, move = BIG_MOVE, before = 1, lags = 14, swing = usualSwing(panel, price) } = settings;
   const stretches = stretchesOf(panel, settings.periods ?? [], swing);
   const [bull, bear, inversion] = PERIOD_KINDS.map((kind) => rowsOf(stretches, kind, times.length));
   const markets = { bull, bear, inversion };

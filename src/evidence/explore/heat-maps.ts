@@ -67,10 +67,10 @@ function matrixOf(columns: readonly Float64Array[]): Matrix {
 
 /** The rows within `before` bars of a close that is more than `move` above or below the last. */
 export function rowsBeforeMoves(bars: Bars, move: number, before: number): Int32Array {
-  const { values } = labelsOf(bars, { name: 'price', horizon: 1 });
+  const { values } = labelsOf(bars, { name: 'big-move', horizon: 1, move });
   const near = new Uint8Array(values.length);
-  values.forEach((next, row) => {
-    if (Math.abs(next) > move) near.fill(1, Math.max(0, row + 1 - before), row + 1);
+  values.forEach((big, row) => {
+    if (big === 1) near.fill(1, Math.max(0, row + 1 - before), row + 1);
   });
   return keep(range(0, near.length), (row) => near[row] === 1);
 }

@@ -1,11 +1,13 @@
 // Runs in the browser. The build bundles this folder into one script, which each page inlines.
+
 import type { Chart } from '../chart-data.ts';
 import * as estimates from './estimates.ts';
 import * as explore from './explore.ts';
+import { fan } from './fan.ts';
 import { type Options, Plot } from './shared.ts';
 import * as trading from './trading.ts';
 
-const CHARTS = { ...trading, ...estimates, ...explore };
+const CHARTS = { ...trading, ...estimates, ...explore, fan };
 
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');
