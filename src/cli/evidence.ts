@@ -1,6 +1,6 @@
 // The commands that judge something other than a study: a stranger's file, known bugs, and the verdict itself.
 import type { Command } from 'commander';
-import { command, library, print, STUDY, supervised } from './command.ts';
+import { command, print, STUDY, supervised } from './command.ts';
 import { commaList, numeric, readingFlags, repeated, studyFlags, tradingFlags } from './flags.ts';
 import { auditText } from './views/audit.ts';
 import { autopsyText } from './views/autopsy.ts';
@@ -27,7 +27,7 @@ export function addEvidence(nopeek: Command): void {
     .option('--coin <ticker>', 'the coin, if the prices do not name it')
     .option('--bar <length>', 'join finer bars to this length, such as 1w');
   readingFlags(tradingFlags(audit)).action(async (file, { json, ...options }) => {
-    const { audit } = await library();
+    const { audit } = await import('../commands/audit.ts');
     print(json, await supervised((controls) => audit({ file, ...options, ...controls })), auditText);
   });
 
@@ -45,7 +45,7 @@ export function addEvidence(nopeek: Command): void {
     )
     .option('--offline', 'take feeds from the store, without fetching');
   studyFlags(autopsy, 3).action(async (study, { json, ...options }) => {
-    const { autopsy } = await library();
+    const { autopsy } = await import('../commands/autopsy.ts');
     print(json, await supervised((controls) => autopsy({ study, ...options, ...controls })), autopsyText);
   });
 
@@ -58,7 +58,7 @@ export function addEvidence(nopeek: Command): void {
     .option('--seed <n>', 'which markets are drawn (default: 1)', numeric)
     .option('--threads <n>', '(default: all cores)', numeric)
     .action(async ({ json, ...options }) => {
-      const { calibrate } = await library();
+      const { calibrate } = await import('../commands/calibrate.ts');
       print(json, await supervised((controls) => calibrate({ ...options, ...controls })), calibrationText);
     });
 }

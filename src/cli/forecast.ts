@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { command, library, print, STUDY, supervised } from './command.ts';
+import { command, print, STUDY, supervised } from './command.ts';
 import { numbers, numeric, readingFlags, repeated } from './flags.ts';
 import { forecastText } from './views/forecast.ts';
 
@@ -24,7 +24,7 @@ export function addForecast(nopeek: Command): void {
     .option('--bar <length>', 'join finer bars to this length, such as 1d')
     .option('--lag <duration>', 'how long after its period a --with value is known');
   readingFlags(forecast).action(async (study, { json, ...options }) => {
-    const { forecast } = await library();
+    const { forecast } = await import('../commands/forecast.ts');
     print(json, await supervised((controls) => forecast({ study, ...options, ...controls })), forecastText);
   });
 }

@@ -1,7 +1,8 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
-import { command, library, print, STUDY, supervised } from './command.ts';
+import { command, print, STUDY, supervised } from './command.ts';
 import { addEvidence } from './evidence.ts';
+import { addExplore } from './explore.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addForecast } from './forecast.ts';
 import { addSentiment } from './sentiment.ts';
@@ -11,6 +12,7 @@ import { demoText, studyText } from './views/study.ts';
 
 const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
 
+/** Each command is loaded only when it runs, which keeps --help and the daily forecast quick. */
 export function program(): Command {
   const nopeek = new Command('nopeek')
     .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
@@ -23,7 +25,7 @@ export function program(): Command {
     .option('--seed <n>', 'of the simulator (default: 1)', numeric)
     .option('--threads <n>', '(default: all cores)', numeric)
     .action(async ({ json, ...options }) => {
-      const { demo } = await library();
+      const { demo } = await import('../commands/demo.ts');
       print(json, await supervised((controls) => demo({ ...options, ...controls })), demoText);
     });
 
@@ -31,7 +33,7 @@ export function program(): Command {
     .argument('[preset]', 'a coin, such as btc')
     .option('--out <file>', 'where to write it (default: study.yaml)');
   studyFlags(init).action(async (preset, { json, dir, ...options }) => {
-    const result = await (await library()).init({ preset, ...options });
+    const result = await (await import('../commands/init.ts')).init({ preset, ...options });
     print(json, result, ({ file }) => `Wrote ${file}\nEdit it, then: nopeek run ${options.out ?? 'study.yaml'}`);
   });
 
@@ -55,16 +57,18 @@ export function program(): Command {
     ['reveal', reveal],
   ] as const) {
     studyFlags(each).action(async (study, { json, ...options }) => {
-      const work = (await library())[name];
+      const work =
+        name === 'run' ? (await import('../commands/run.ts')).run : (await import('../commands/reveal.ts')).reveal;
       const result = await supervised((controls) => work({ study, ...options, ...controls }));
       print(json, result, () => studyText(result, options.dir));
     });
   }
 
+  addExplore(nopeek);
   addForecast(nopeek);
   addEvidence(nopeek);
   command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
-    async ({ json, dir }) => print(json, await (await library()).ledger({ dir }), ledgerText),
+    async ({ json, dir }) => print(json, await (await import('../commands/ledger.ts')).ledger({ dir }), ledgerText),
   );
 
   const data = nopeek.command('data').description('fill and show the store');
@@ -74,19 +78,19 @@ export function program(): Command {
     .option('--from <date>', 'for posts: how far back to go')
     .option('--max-posts <n>', 'for posts: the most to take from each feed', numeric)
     .action(async (feeds, { json, ...options }) => {
-      const { dataFetch } = await library();
+      const { dataFetch } = await import('../commands/data-fetch.ts');
       print(json, await supervised((controls) => dataFetch({ feeds, ...options, ...controls })), fetchText);
     });
   command(data, 'metrics', 'list the on-chain metrics that can be fetched', 'data metrics').action(async ({ json }) =>
-    print(json, (await library()).dataMetrics(), catalogueText),
+    print(json, (await import('../commands/data.ts')).dataMetrics(), catalogueText),
   );
   readingFlags(command(data, 'import', 'add files to the store', 'data import btc.csv vix.csv'))
     .argument('<files...>')
     .action(async (files, { json, ...options }) =>
-      print(json, await (await library()).dataImport({ files, ...options }), datasetsText),
+      print(json, await (await import('../commands/data.ts')).dataImport({ files, ...options }), datasetsText),
     );
   command(data, 'list', 'list what is in the store', 'data list').action(async ({ json, dir }) =>
-    print(json, await (await library()).dataList({ dir }), datasetsText),
+    print(json, await (await import('../commands/data.ts')).dataList({ dir }), datasetsText),
   );
   readingFlags(
     command(data, 'show', 'show how a file is understood', 'data show btc.csv --csv').option(
@@ -96,7 +100,7 @@ export function program(): Command {
   )
     .argument('<file>', 'a file, or a feed or an id from `data list`')
     .action(async (file, { json, csv, ...options }) => {
-      const shown = await (await library()).dataShow({ file, ...options });
+      const shown = await (await import('../commands/data.ts')).dataShow({ file, ...options });
       const { times, knownAt, values, ...summary } = shown;
       if (csv && !json) for (const lines of csvLines(shown)) process.stdout.write(lines);
       else print(json, summary, datasetText);

@@ -1,5 +1,4 @@
 // Tests on the calls of direction alone. Both take calls as independent, so of those that overlap they keep one.
-import betainc from '@stdlib/math-base-special-betainc';
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { keep, pick, range } from '../../core/arrays.ts';
 import type { Scorecard } from '../scorecard.ts';
@@ -27,7 +26,14 @@ export function separateCalls({ kind, horizon, rows, outcomes }: Scorecard, pred
 
 /** The chance of so many successes, or more. */
 export function binomialTail(successes: number, tries: number, chance: number): number {
-  return successes === 0 ? 1 : betainc(chance, successes, tries - successes + 1);
+  if (successes === 0 || chance === 1) return 1;
+  let tail = 0;
+  // From all successes down, in logarithms, where no term underflows before it counts.
+  for (let k = tries, term = tries * Math.log(chance); k >= successes; k--) {
+    tail += Math.exp(term);
+    term += Math.log((k * (1 - chance)) / ((tries - k + 1) * chance));
+  }
+  return Math.min(1, tail);
 }
 
 export function binomialTest(confusion: Confusion): Binomial {
