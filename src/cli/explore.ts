@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { command, print, STUDY, supervised } from './command.ts';
 import { dataFlags, filterFlags, numeric, readingFlags, repeated } from './flags.ts';
-import { exploreText } from './views/explore.ts';
 
 export function addExplore(nopeek: Command): void {
   const explore = command(
@@ -24,6 +23,7 @@ export function addExplore(nopeek: Command): void {
     .option('--holdout-from <date>', 'where the holdout starts (default: the last 20%)');
   readingFlags(filterFlags(dataFlags(explore))).action(async (study, { json, ...options }) => {
     const { explore } = await import('../commands/explore.ts');
+    const { exploreText } = await import('./views/explore.ts');
     print(json, await supervised((controls) => explore({ study, ...options, ...controls })), exploreText);
   });
 }

@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
 import { command, print, STUDY, supervised } from './command.ts';
 import { numbers, numeric, readingFlags, repeated } from './flags.ts';
-import { forecastText } from './views/forecast.ts';
 
 export function addForecast(nopeek: Command): void {
   const forecast = command(
@@ -25,6 +24,7 @@ export function addForecast(nopeek: Command): void {
     .option('--lag <duration>', 'how long after its period a --with value is known');
   readingFlags(forecast).action(async (study, { json, ...options }) => {
     const { forecast } = await import('../commands/forecast.ts');
+    const { forecastText } = await import('./views/forecast.ts');
     print(json, await supervised((controls) => forecast({ study, ...options, ...controls })), forecastText);
   });
 }

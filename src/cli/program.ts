@@ -8,7 +8,8 @@ import { addForecast } from './forecast.ts';
 import { addSentiment } from './sentiment.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
-import { demoText, studyText } from './views/study.ts';
+
+const studyViews = () => import('./views/study.ts');
 
 const AGAIN = 'open a spent holdout; this is counted, and printed on every later report';
 
@@ -26,7 +27,7 @@ export function program(): Command {
     .option('--threads <n>', '(default: all cores)', numeric)
     .action(async ({ json, ...options }) => {
       const { demo } = await import('../commands/demo.ts');
-      print(json, await supervised((controls) => demo({ ...options, ...controls })), demoText);
+      print(json, await supervised((controls) => demo({ ...options, ...controls })), (await studyViews()).demoText);
     });
 
   const init = command(nopeek, 'init', 'write a commented study file', 'init btc --prices btc.csv')
@@ -60,6 +61,7 @@ export function program(): Command {
       const work =
         name === 'run' ? (await import('../commands/run.ts')).run : (await import('../commands/reveal.ts')).reveal;
       const result = await supervised((controls) => work({ study, ...options, ...controls }));
+      const { studyText } = await studyViews();
       print(json, result, () => studyText(result, options.dir));
     });
   }

@@ -12,7 +12,7 @@ import { usualDelay } from '../data/delay.ts';
 import { chosenColumns, type Panel } from '../data/panel.ts';
 import { type Exploration, type ExploreSettings, exploring } from '../evidence/explore/exploration.ts';
 import { findingsOf, summaryOf } from '../evidence/explore/sentences.ts';
-import { renderExploration } from '../report/report.ts';
+import { renderExploration } from '../report/sections/explore/page.ts';
 import type { ExploreResult } from '../report/sections/explore/result.ts';
 import { eachCoin } from '../study/coins.ts';
 import { type InputSummary, inputFindings, summariseInputs } from '../study/coverage.ts';

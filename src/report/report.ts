@@ -12,8 +12,6 @@ import { comparisonSections } from './sections/comparison.ts';
 import { confusionSection } from './sections/confusion.ts';
 import { contributionsSection } from './sections/contributions.ts';
 import { dataSection } from './sections/data.ts';
-import { exploreSections } from './sections/explore/page.ts';
-import type { ExploreView } from './sections/explore/result.ts';
 import { forecastSections } from './sections/forecast.ts';
 import { luckSection } from './sections/luck.ts';
 import { methodSection } from './sections/method.ts';
@@ -70,10 +68,6 @@ export function renderAudit({ result, period }: Audit): Promise<string> {
 
 export function renderAutopsy(result: AutopsyResult): Promise<string> {
   return page(`${result.coin}: nopeek autopsy`, autopsySections(result));
-}
-
-export function renderExploration(view: ExploreView): Promise<string> {
-  return page(`${view.result.coin}: nopeek explore`, exploreSections(view));
 }
 
 export function renderCalibration(result: CalibrationResult): Promise<string> {

@@ -3,6 +3,7 @@ import { VERSION } from '../../../core/version.ts';
 import { LEVEL } from '../../../evidence/explore/links.ts';
 import { caveatsIn, related, trendsOnly } from '../../../evidence/explore/sentences.ts';
 import { type Html, html } from '../../html.ts';
+import { page } from '../../page.ts';
 import { dataSection } from '../data.ts';
 import { header } from '../verdict.ts';
 import { companySection, leadsSection } from './leads.ts';
@@ -13,7 +14,11 @@ import { statisticsSection } from './statistics.ts';
 
 const TONES = { lead: 'edge', 'no-lead': 'no-edge', suspect: 'suspect' };
 
-export function exploreSections(view: ExploreView): Html {
+export function renderExploration(view: ExploreView): Promise<string> {
+  return page(`${view.result.coin}: nopeek explore`, exploreSections(view));
+}
+
+function exploreSections(view: ExploreView): Html {
   const { result } = view;
   return html`${[
     top(result),
