@@ -8,7 +8,7 @@ const total = (tallies: readonly Tally[], key: 'run' | 'reveal' | 'naive'): stri
   fixed(sum(tallies.map((tally) => tally[key])), 0);
 
 export function calibrationHeadline({ falseAlarms, markets }: CalibrationResult): string {
-  return `Calibration: in ${count(markets * falseAlarms.length, 'market')} without an edge, run saw one in ${total(falseAlarms, 'run')} and reveal in ${total(falseAlarms, 'reveal')}.`;
+  return `Calibration: of ${count(markets * falseAlarms.length, 'market')} without an edge, ${total(falseAlarms, 'run')} fooled run and ${total(falseAlarms, 'reveal')} fooled reveal.`;
 }
 
 export function calibrationLead({ falseAlarms, study }: CalibrationResult): string {
