@@ -4,6 +4,8 @@ const shared = { testTimeout: 120_000, hookTimeout: 300_000, setupFiles: ['test/
 
 export default defineConfig({
   test: {
+    // By default one core is left idle, which on two doubles the time.
+    maxWorkers: '100%',
     projects: [
       { test: { ...shared, name: 'unit', include: ['test/**/*.test.ts'], exclude: ['test/full/**'] } },
       // These need ../shared, Chromium or the npm registry.

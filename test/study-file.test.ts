@@ -13,7 +13,7 @@ test.each([
   ['space: {cnn: {kernal: 3}}', 'unknown key "space.cnn.kernal". Did you mean "kernel"?'],
   [
     'with: [{file: a.csv, delay: 6h}]',
-    'unknown key "with.delay". The keys there are file, lag, columns, dates, decimal.',
+    'unknown key "with.delay". The keys there are file, lag, columns, coin, dates, decimal.',
   ],
   ['horizon: 1.5', '"horizon" is 1.5, but must be a whole number from 1 to 10000'],
   ['fee: 0.1', '"fee" is 0.1, but must be a number from 0 to 0.05 (0.001 is 0.1%)'],

@@ -144,7 +144,7 @@ describe('the holdout', () => {
     expect(await reveal({ dir: study.dir, again: true })).toEqual(opened);
     fileWith(prices, 'prices.csv', dirname(study.prices));
     expect(await run(study)).toEqual(opened);
-    expect(ledgerOf(study)).toHaveLength(5);
+    expect(ledgerOf(study)).toHaveLength(6);
   });
 
   test('is counted even if the reveal is cut short, and only once', async () => {

@@ -5,6 +5,7 @@ import { addEvidence } from './evidence.ts';
 import { addExplore } from './explore.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addForecast } from './forecast.ts';
+import { addReproduce } from './reproduce.ts';
 import { addSentiment } from './sentiment.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
@@ -69,6 +70,7 @@ export function program(): Command {
   addExplore(nopeek);
   addForecast(nopeek);
   addEvidence(nopeek);
+  addReproduce(nopeek);
   command(nopeek, 'ledger', 'list the studies so far, and the openings of holdouts', 'ledger').action(
     async ({ json, dir }) => print(json, await (await import('../commands/ledger.ts')).ledger({ dir }), ledgerText),
   );

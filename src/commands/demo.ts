@@ -1,14 +1,13 @@
 import { join } from 'node:path';
-import type { Controls } from '../core/controls.ts';
-import { marketCsv, simulateMarket } from '../data/simulate.ts';
+import { type Controls, labelled } from '../core/controls.ts';
 import type { AutopsyResult } from '../leaks/autopsy.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import type { StudyKeys } from '../study/settings.ts';
-import { writeWhole } from '../workspace/atomic.ts';
 import { DEFAULT_DIR, Workspace } from '../workspace/workspace.ts';
 import { autopsy } from './autopsy.ts';
-import { labelled, type WorkspaceOptions } from './options.ts';
+import type { WorkspaceOptions } from './options.ts';
 import { run } from './run.ts';
+import { simulatedFiles } from './simulated.ts';
 
 export interface DemoOptions extends WorkspaceOptions, Controls {
   /** Of the simulator. Default 1. */
@@ -50,23 +49,16 @@ export async function demo({
   ] as const) {
     // Each market is a coin of its own, so that one demo does not spend the next one's holdout.
     const coin = `${planted === 0.5 && kind === 'RULE' ? 'NOISE' : kind}${planted === 0.5 ? '' : Number((100 * planted).toFixed(4))}${seed === 1 ? '' : `.${seed}`}`;
-    const csv = marketCsv(simulateMarket({ seed: carrier === 'posts' ? -seed : seed, accuracy: planted, carrier }));
-    const saved = async (name: keyof typeof csv): Promise<string> => {
-      const file = join(workspace.dir, 'markets', coin, `${name}.csv`);
-      await workspace.write(() => writeWhole(file, csv[name]));
-      return file;
-    };
-    const own =
-      carrier === 'posts'
-        ? { posts: await saved('posts'), ...WITH_POSTS }
-        : { with: await saved('metrics'), trials: TRIALS };
+    const files = await simulatedFiles(workspace, coin, {
+      seed: carrier === 'posts' ? -seed : seed,
+      accuracy: planted,
+      carrier,
+    });
     const result = await run({
       ...controls,
-      ...own,
+      ...files,
+      ...(carrier === 'posts' ? WITH_POSTS : { trials: TRIALS }),
       dir: workspace.dir,
-      prices: await saved('prices'),
-      coin,
-      simulated: true,
       reveal: true,
       ...labelled(`Simulated ${coin}`, { onProgress }),
     });

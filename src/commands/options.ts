@@ -69,11 +69,3 @@ export function withPreset(name: string, keys: StudyKeys): StudyKeys | undefined
       : {};
   return { ...keys, coin: keys.coin ?? presets.map(({ coin }) => coin).join(), ...feeds };
 }
-
-/** The same controls, with a name before each task. */
-export function labelled(name: string, { onProgress, ...controls }: Controls): Controls {
-  return {
-    ...controls,
-    onProgress: (progress) => onProgress?.({ ...progress, task: `${name}: ${progress.task.toLowerCase()}` }),
-  };
-}

@@ -1,3 +1,4 @@
+import { labelled } from '../core/controls.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import { eachCoin, registerGroup } from '../study/coins.ts';
 import { type Begun, begin, complete } from '../study/conduct.ts';
@@ -6,7 +7,7 @@ import { checkUnspent, openHoldout } from '../study/holdout.ts';
 import { type Inputs, readInputs } from '../study/inputs.ts';
 import { runControls } from '../study/probes/controls.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { labelled, type StudyOptions, settingsOf, wholeNumber } from './options.ts';
+import { type StudyOptions, settingsOf, wholeNumber } from './options.ts';
 import { publish } from './publish.ts';
 
 export interface RunOptions extends StudyOptions {

@@ -13,3 +13,11 @@ export interface Controls {
   readonly signal?: AbortSignal;
   readonly onProgress?: (progress: Progress) => void;
 }
+
+/** The same controls, with a name before each task. */
+export function labelled(name: string, { onProgress, ...controls }: Controls): Controls {
+  return {
+    ...controls,
+    onProgress: (progress) => onProgress?.({ ...progress, task: `${name}: ${progress.task.toLowerCase()}` }),
+  };
+}

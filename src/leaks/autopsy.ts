@@ -2,20 +2,19 @@
 import { mapValues } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
-import type { Panel } from '../data/panel.ts';
 import { readsWords } from '../sentiment/words/models.ts';
 import { mean } from '../stats/moments.ts';
 import { isFailure } from '../study/evaluate.ts';
 import { walkForward } from '../study/folds.ts';
-import { type Inputs, panelOf } from '../study/inputs.ts';
+import type { Inputs } from '../study/inputs.ts';
 import { withPool } from '../study/pool.ts';
 import { SEARCH_METHODS } from '../study/search/methods.ts';
 import type { ModelSpace } from '../study/search/space.ts';
 import type { Study } from '../study/study.ts';
 import { type Point, trialOf } from '../study/trial.ts';
-import { BUGS, type BugName } from './bugs.ts';
+import { BUGS, type BugName, unpublishedPanel } from './bugs.ts';
 import type dissection from './dissection.ts';
-import type { Claim } from './dissection.ts';
+import type { Claim, DissectionSetup, Incision } from './dissection.ts';
 
 const FOLDS = 3;
 const PICKED_FROM = 20;
@@ -86,30 +85,19 @@ export async function dissect(
 
   const [start, end] = [study.folds[0].start, panel.times.length];
   const folds = walkForward(start, end, settings.refit ?? Math.ceil((end - start) / FOLDS), settings.window);
-  const { device, features } = settings;
-  const setup = { panel, unpublished: unpublished(study, inputs), folds, device, features, models: settings.models };
-  const total = arms.length * models.length * seeds.length;
-  let done = 0;
-  const claims = await withPool<typeof dissection, Claim[][][]>(
-    { module: 'leaks/dissection', setup, jobs: device === 'cpu' ? total : 1 },
-    controls,
-    (pool) => {
-      const claim = async ({ bug, horizon }: (typeof arms)[number], model: number, seed: number): Promise<Claim> => {
+  const setup = { ...settings, panel, unpublished: unpublishedPanel(settings, inputs, panel), folds };
+  const claims = await withDissection(setup, arms.length * models.length * seeds.length, controls, (claim) => {
+    const runs = ({ bug, horizon }: (typeof arms)[number], model: number): Promise<Claim>[] =>
+      seeds.map((seed) => {
         const points = bug === 'picking' ? drawn(spaces[model], seed) : [models[model]];
-        const trials = points.map((point) => trialOf({ ...settings, horizon: [horizon] }, point));
-        const result = await pool.run('claim', { bug, trials, seed });
-        if (!result || isFailure(result))
-          throw new InputError(`${models[model].model} failed (${result?.error}). Leave it out of --models.`);
-        controls.onProgress?.({ task: 'Running each bug', done: ++done, total });
-        return result;
-      };
-      return Promise.all(
-        arms.map((arm) =>
-          Promise.all(models.map((_, model) => Promise.all(seeds.map((seed) => claim(arm, model, seed))))),
-        ),
-      );
-    },
-  );
+        return claim({
+          bugs: [bug],
+          trials: points.map((point) => trialOf({ ...settings, horizon: [horizon] }, point)),
+          seed,
+        });
+      });
+    return Promise.all(arms.map((arm) => Promise.all(models.map((_, model) => Promise.all(runs(arm, model))))));
+  });
 
   const accuracies = claims.map((arm) => arm.map((runs) => runs.map(({ accuracy }) => accuracy)));
   const bugs = arms.map(({ bug, horizon }, arm): BugResult => {
@@ -124,6 +112,30 @@ export async function dissect(
     return { bug, title: BUGS[bug].title, meaning: BUGS[bug].meaning, horizon, n, baseRate, models: results };
   });
   return { models, bugs };
+}
+
+/** Lends `use` threads that run trials with bugs, for `total` claims. */
+export function withDissection<Result>(
+  { panel, unpublished, folds, device, features, models }: DissectionSetup,
+  total: number,
+  controls: Controls,
+  use: (claim: (incision: Incision) => Promise<Claim>) => Promise<Result>,
+): Promise<Result> {
+  const work = {
+    module: 'leaks/dissection',
+    setup: { panel, unpublished, folds, device, features, models },
+    jobs: device === 'cpu' ? total : 1,
+  };
+  let done = 0;
+  return withPool<typeof dissection, Result>(work, controls, (pool) =>
+    use(async (incision) => {
+      const result = await pool.run('claim', incision);
+      if (!result || isFailure(result))
+        throw new InputError(`${incision.trials[0].model.name} failed (${result?.error}). Leave it out of --models.`);
+      controls.onProgress?.({ task: 'Running each bug', done: ++done, total });
+      return result;
+    }),
+  );
 }
 
 /** The spaces of the models that read features, with selection as the only step before them. */
@@ -144,12 +156,4 @@ function featureSpaces({ plan }: Study): ModelSpace[] {
 function drawn(space: ModelSpace, seed: number): Point[] {
   const searcher = SEARCH_METHODS.random([space], seed);
   return Array.from({ length: Math.min(PICKED_FROM, space.size) }, () => searcher.next());
-}
-
-/** A period that starts in the holdout is still unseen, since no decision here is made after its first instant. */
-function unpublished({ settings, development }: Study, inputs: Inputs): Panel {
-  const early = inputs.with.map(
-    (dataset) => dataset && { ...dataset, fetched: undefined, knownAt: dataset.times.map((time) => time + 1) },
-  );
-  return panelOf(settings, { ...inputs, with: early }, development);
 }

@@ -1,6 +1,7 @@
 // The deliberate bugs. Each swaps one honest part from the outside.
 
 import { pick, presentIn, range } from '../core/arrays.ts';
+import type { Bars } from '../core/types.ts';
 import type { Panel } from '../data/panel.ts';
 import type { FeatureSet, Indicator } from '../features/feature.ts';
 import { rawIndicators } from '../features/indicators.ts';
@@ -10,7 +11,9 @@ import { scaleOf } from '../models/scaling.ts';
 import { mean } from '../stats/moments.ts';
 import { Random } from '../stats/random.ts';
 import type { Fold } from '../study/folds.ts';
+import { type Inputs, panelOf } from '../study/inputs.ts';
 import type { Parts } from '../study/parts.ts';
+import type { Settings } from '../study/settings.ts';
 import type { Trial } from '../study/trial.ts';
 
 const BUCKETS = 5;
@@ -158,4 +161,12 @@ function eachColumn(rows: Rows, change: (column: Float64Array) => Float64Array):
     for (let row = 0; row < column.length; row++) values[row * width + feature] = column[row];
   }
   return { ...rows, values };
+}
+
+/** The other series from the start of each period. One that starts after the last decision is still unseen. */
+export function unpublishedPanel(settings: Settings, inputs: Inputs, bars: Bars): Panel {
+  const early = inputs.with.map(
+    (dataset) => dataset && { ...dataset, fetched: undefined, knownAt: dataset.times.map((time) => time + 1) },
+  );
+  return panelOf(settings, { ...inputs, with: early }, bars);
 }

@@ -1,4 +1,4 @@
-// What the threads of `autopsy` do: one model, with one bug and one seed.
+// What the threads of `autopsy` do: one model, with its bugs and one seed.
 import { pick, presentIn } from '../core/arrays.ts';
 import type { Checkpoint } from '../core/errors.ts';
 import type { Panel } from '../data/panel.ts';
@@ -16,7 +16,7 @@ export interface DissectionSetup extends FittingSetup {
 }
 
 export interface Incision {
-  readonly bug: BugName;
+  readonly bugs: readonly BugName[];
   /** The most accurate of them is reported. */
   readonly trials: readonly Trial[];
   readonly seed: number;
@@ -36,9 +36,13 @@ export default async function dissection(
   const honest: Pass = { parts: await loadParts(setup), folds: setup.folds };
   const [start, usual] = [setup.folds[0].start, new Evaluator(setup.panel, honest.parts)];
   return {
-    async claim({ bug, trials, seed }, checkpoint) {
-      const panel = bug === 'publication' ? setup.unpublished : setup.panel;
-      const passes = (BUGS[bug] as Bug).passes?.(honest, { panel, trial: trials[0], seed }) ?? [honest];
+    async claim({ bugs, trials, seed }, checkpoint) {
+      const panel = bugs.includes('publication') ? setup.unpublished : setup.panel;
+      const patient = { panel, trial: trials[0], seed };
+      const passes = bugs.reduce(
+        (earlier, bug) => earlier.flatMap((pass) => (BUGS[bug] as Bug).passes?.(pass, patient) ?? pass),
+        [honest],
+      );
       const forecasts = trials.map(() => new Float64Array(panel.times.length - start));
       for (const { parts, folds, rows = () => true } of passes) {
         const evaluator = parts === honest.parts && panel === setup.panel ? usual : new Evaluator(panel, parts);

@@ -43,6 +43,7 @@ const TYPICAL_FEATURES = 20;
 export function networkModel<P extends NetworkParams & Params>(
   space: Space<P>,
   describe: (params: P, features: number) => Network,
+  split = stoppingSplit,
 ): Model<P, NetworkState<P>> {
   const packKey = (params: P): string => `${describe(params, 0).key} ${params.batch} ${params.patience > 0}`;
   return {
@@ -62,7 +63,7 @@ export function networkModel<P extends NetworkParams & Params>(
           starts: starts.subarray(from, to),
           outcomes: outcomes.subarray(from, to),
         });
-        const [end, cut] = params.patience > 0 ? stoppingSplit(rows.at, horizon) : [starts.length, starts.length];
+        const [end, cut] = params.patience > 0 ? split(rows.at, horizon) : [starts.length, starts.length];
         const task = {
           network: describe(params, inputs.length),
           kind,

@@ -122,7 +122,7 @@ export interface ControlEntry {
 /** Work that is noted, and spends nothing. */
 export interface NoteEntry {
   readonly type: 'note';
-  readonly command: 'audit' | 'autopsy' | 'explore';
+  readonly command: 'audit' | 'autopsy' | 'reproduce' | 'explore';
   /** A hash of its data and settings, which names its report. */
   readonly id: string;
   readonly coin: string;

@@ -32,13 +32,13 @@ export interface FittingJobs extends Record<string, (job: Job, checkpoint: Check
   shuffle(job: Job, checkpoint: Checkpoint): Promise<Shuffled | Failure>;
 }
 
-export default async function fitting(setup: FittingSetup): Promise<FittingJobs> {
+export default async function fitting(setup: FittingSetup, partsOf = loadParts): Promise<FittingJobs> {
   await useDevice(setup.device);
-  const usual = new Evaluator(setup.panel, await loadParts(setup));
+  const usual = new Evaluator(setup.panel, await partsOf(setup));
   return {
     async evaluate({ trials, seed, ground }, checkpoint) {
       // A user's modules are loaded afresh for other data, so that they remember nothing of the real.
-      const evaluator = ground ? new Evaluator(ground.panel, await loadParts(setup)) : usual;
+      const evaluator = ground ? new Evaluator(ground.panel, await partsOf(setup)) : usual;
       return evaluator.evaluate(trials, (ground ?? setup).folds, seed, checkpoint);
     },
     shuffle: ({ trials: [trial], seed }, checkpoint) =>

@@ -1,4 +1,4 @@
-// The only module that builds a panel with the holdout in it.
+// The only module that scores a study's holdout.
 
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';

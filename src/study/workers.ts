@@ -9,17 +9,18 @@ export interface Workers extends Pool<typeof fitting> {
   evaluate(trials: readonly Trial[], seed: number, ground?: Ground): Promise<Evaluation[] | undefined>;
 }
 
-/** Lends `use` threads that fit trials. `jobs` is the most that can use a thread at once. */
+/** Lends `use` threads that fit trials. `jobs` is the most that can use a thread at once. Another `module` may serve them. */
 export function withWorkers<Result>(
   { panel, folds, device, features, models }: FittingSetup,
   jobs: number,
   controls: Controls,
   use: (workers: Workers) => Promise<Result>,
+  { module, ...more }: { readonly module: string; readonly [key: string]: unknown } = { module: 'study/fitting' },
 ): Promise<Result> {
   // Threads would only queue for the one GPU.
   const work = {
-    module: 'study/fitting',
-    setup: { panel, folds, device, features, models },
+    module,
+    setup: { ...more, panel, folds, device, features, models },
     jobs: device === 'cpu' ? jobs : 1,
   };
   return withPool<typeof fitting, Result>(work, controls, (pool) =>

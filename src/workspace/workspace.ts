@@ -69,6 +69,11 @@ export class Workspace {
     return join(this.dir, 'studies', study, 'fits.bin');
   }
 
+  /** A workspace of its own, for one reproduction. */
+  reproduction(id: string): string {
+    return join(this.dir, 'reproductions', id);
+  }
+
   /** Holds the id of the study that was run last. */
   get last(): string {
     return join(this.dir, 'last');

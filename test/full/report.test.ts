@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { audit, autopsy, calibrate, run } from '../../src/index.ts';
+import { audit, autopsy, calibrate, forecast, reproduce, run } from '../../src/index.ts';
 import { editLines, fileWith, folder, simulatedStudy } from '../helpers.ts';
 import { expectSound, open } from './browser.ts';
 
@@ -10,6 +10,27 @@ test.each([1200, 380])('an audit, an autopsy and a calibration draw at %i pixels
   await expectSound((await calibrate({ dir: folder(), markets: 1, days: 400, trials: 2 })).report, width, 1);
   editLines(study.prices, (lines) => lines.map((line, i) => `${line},${i === 0 ? 'prediction' : 0.4 + (i % 7) / 30}`));
   await expectSound((await audit({ dir: study.dir, file: study.prices })).report, width, 6);
+});
+
+test('a study of risk, its forecast, a comparison of coins and a reproduction draw', async () => {
+  const studies = [1, 2].map((seed) => simulatedStudy({ seed }));
+  const prices = studies.map((study, i) => fileWith(readFileSync(study.prices), ['BTCUSDT.csv', 'ETHUSDT.csv'][i]));
+  const { dir } = studies[0];
+  const { report, coins } = await run({
+    ...studies[0],
+    prices,
+    with: [],
+    target: 'volatility',
+    horizon: [1, 2],
+    reveal: true,
+  });
+  const pages = [
+    [report, 0],
+    [coins[0].report, 9],
+    [(await forecast({ dir, asOf: '2017-11-01' })).report, 1],
+    [(await reproduce({ dir, name: 'naive-bayes', simulated: true })).report, 4],
+  ];
+  for (const [page, charts] of pages) for (const width of [1200, 380]) await expectSound(page, width, charts);
 });
 
 test.each([

@@ -24,7 +24,7 @@ export function luckSection(luck: Luck, period: NamedPeriod): Html {
   return html`
 <section>
   <h2>Could it be luck?</h2>
-  <p>Other ways to ask, on the ${period.name.toLowerCase()} dates. They inform, and do not decide.
+  <p>Other ways to ask, on ${period.name === 'Their test' ? '' : 'the '}${period.name.toLowerCase()} dates. They inform, and do not decide.
   ${period.name === 'Validation' && 'The winner was picked on these dates, which flatters it in any test that does not count the tries.'}</p>
   <div class="tests">${table(['Test', 'Result'], rows, 'lr')}</div>
   ${!risk && rivalsBlock(luck, period)}

@@ -2,7 +2,7 @@ import type { Period } from '../../evidence/period.ts';
 import type { Assessment } from '../../study/assessment.ts';
 
 export interface NamedPeriod extends Period {
-  readonly name: 'Validation' | 'Holdout' | 'Audited';
+  readonly name: 'Validation' | 'Holdout' | 'Audited' | 'Their test';
 }
 
 /** Validation, and the holdout if it has been opened. */

@@ -56,7 +56,7 @@ function strongest(pulls: Float64Array): number[] {
   return pulling.sort((a, b) => pulls[b] - pulls[a]).slice(0, TELLING_WORDS);
 }
 
-type BayesParams = VocabularyParams & { event: EventModel; classes: number; alpha: number };
+export type BayesParams = VocabularyParams & { event: EventModel; classes: number; alpha: number };
 
 const naiveBayes = calibrated<BayesParams>(
   {

@@ -1,0 +1,29 @@
+import {
+  figureRows,
+  gapRows,
+  gapSentence,
+  type Reproduction,
+  reproductionHeadline,
+  tableRows,
+} from '../../reproduce/reproduction.ts';
+import { paragraph, printable, styled, table } from '../text.ts';
+
+const tabled = (rows: string[][]): string => table(rows, `l${'r'.repeat(rows[0].length)}`);
+
+export function reproductionText(result: Reproduction): string {
+  const { authors, claim, simulated, gap, tables, substitutions, findings, honest, report } = result;
+  const notes = [
+    ...(simulated ? ['The market is simulated, has no edge, and says nothing about a real one.'] : []),
+    ...substitutions,
+    ...findings.map(({ message }) => message),
+  ];
+  return [
+    `${styled('bold', paragraph(reproductionHeadline(result)))}\n${paragraph(`From ${authors}. ${claim}`)}`,
+    tabled(figureRows(result)),
+    paragraph(`${honest.summary.evidence} ${honest.summary.costs}`, 'Honest  '),
+    `${paragraph(gapSentence(gap))}\n${tabled(gapRows(gap))}`,
+    ...tables.map((each) => `${each.title}\n${tabled(tableRows(each))}`),
+    notes.map((note) => paragraph(note, 'Note    ')).join('\n'),
+    `Report  ${printable(report)}\n        ${printable(honest.report)}`,
+  ].join('\n\n');
+}

@@ -1,0 +1,93 @@
+// A study's threads, with the flaws of a published protocol swapped in.
+import { indexFrom, keep, mapped, presentIn } from '../core/arrays.ts';
+import { rowsAt } from '../features/rows.ts';
+import { cnn, cnnNetwork } from '../models/cnn.ts';
+import type { Model } from '../models/model.ts';
+import { networkModel } from '../models/network.ts';
+import { marginOf } from '../sentiment/ngram/logistic.ts';
+import { fitBayes } from '../sentiment/words/bayes.ts';
+import { countsOf, trainingCounts } from '../sentiment/words/calibrated.ts';
+import { classesOf } from '../sentiment/words/classes.ts';
+import { type BayesParams, WORD_MODELS } from '../sentiment/words/models.ts';
+import { presence, type Vectors } from '../sentiment/words/vectors.ts';
+import fitting, { type FittingJobs, type FittingSetup } from '../study/fitting.ts';
+import type { Fold } from '../study/folds.ts';
+import { loadParts, type Parts } from '../study/parts.ts';
+
+/** The network stops early on the rows that it is scored on. Features are still chosen, and weights fitted, before them. */
+function stopping(parts: Parts, folds: readonly Fold[]): Parts {
+  const scoredFrom = (at: Int32Array): number =>
+    indexFrom(at, folds.findLast(({ start }) => start <= at[at.length - 1])?.start ?? Infinity);
+  const { select } = parts.preparations;
+  const selectEarlier: typeof select.fit = (rows, outcomes, ...rest) => {
+    const end = scoredFrom(rows.at);
+    return select.fit(
+      rowsAt(rows, rows.at.subarray(0, end)),
+      { ...outcomes, values: outcomes.values.subarray(0, end) },
+      ...rest,
+    );
+  };
+  return {
+    ...parts,
+    trainingRows: (_bars, labels, { end }) => keep(presentIn(labels.values), (row) => row < end),
+    preparations: { ...parts.preparations, select: { ...select, fit: selectEarlier } },
+    models: { ...parts.models, cnn: networkModel(cnn.space, cnnNetwork, (at) => [scoredFrom(at), scoredFrom(at)]) },
+  };
+}
+
+interface Posterior {
+  readonly params: BayesParams;
+  readonly vocabulary: readonly string[];
+  readonly weights: readonly Float64Array[];
+  readonly logPriors: readonly number[];
+}
+
+const encoded = (counts: Vectors, { event }: BayesParams): Vectors =>
+  event === 'bernoulli' ? presence(counts) : counts;
+
+/** The prior times the likelihood of every post of the bar, taken at its word. Where a middle class leads, it gives even odds. */
+const rawBayes: Model<BayesParams, Posterior> = {
+  space: WORD_MODELS['naive-bayes'].space as Model<BayesParams>['space'],
+  async fit(rows, outcomes, attempts) {
+    return attempts.map(({ params }) => {
+      const { vocabulary, counts } = trainingCounts(rows, params);
+      const ofPosts = new Int8Array(counts.starts.length - 1);
+      for (const [bar, own] of classesOf(rows, outcomes, params.classes).entries())
+        ofPosts.fill(own, counts.bounds[bar], counts.bounds[bar + 1]);
+      const weights = fitBayes(encoded(counts, params), ofPosts, params.classes, params.event, params.alpha);
+      return {
+        params,
+        vocabulary,
+        weights,
+        logPriors: weights.map((_, own) => Math.log(1 + ofPosts.filter((each) => each === own).length)),
+      };
+    });
+  },
+  async predict({ params, vocabulary, weights, logPriors }, rows) {
+    const posts = encoded(countsOf(rows, vocabulary, params), params);
+    return mapped(rows.at, (_, bar) => {
+      const scores = weights.map((own, i) => {
+        let score = logPriors[i];
+        for (let post = posts.bounds[bar]; post < posts.bounds[bar + 1]; post++) score += marginOf(posts, post, own);
+        return score;
+      });
+      const [lowest, highest] = [scores[0], scores[scores.length - 1]];
+      return Math.max(...scores) > Math.max(lowest, highest) ? 0.5 : 1 / (1 + Math.exp(lowest - highest));
+    });
+  },
+};
+
+const FLAWS = {
+  stopping,
+  posterior: (parts: Parts): Parts => ({ ...parts, models: { ...parts.models, 'naive-bayes': rawBayes } }),
+};
+export type Flaw = keyof typeof FLAWS;
+
+export default function flawedFitting({
+  flaws,
+  ...setup
+}: FittingSetup & { readonly flaws: readonly Flaw[] }): Promise<FittingJobs> {
+  return fitting(setup, async () =>
+    flaws.reduce((parts, flaw) => FLAWS[flaw](parts, setup.folds), await loadParts(setup)),
+  );
+}

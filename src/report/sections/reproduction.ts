@@ -1,0 +1,52 @@
+import { dirname, relative } from 'node:path';
+import { VERSION } from '../../core/version.ts';
+import type { Period } from '../../evidence/period.ts';
+import {
+  figureRows,
+  gapRows,
+  gapSentence,
+  type Reproduction,
+  reproductionHeadline,
+  tableRows,
+} from '../../reproduce/reproduction.ts';
+import { type Html, html, table } from '../html.ts';
+import { page } from '../page.ts';
+import { dataSection } from './data.ts';
+import { luckSection } from './luck.ts';
+import { tradingSection } from './trading.ts';
+import { header } from './verdict.ts';
+
+const tabled = ([heading, ...rows]: string[][]): Html => table(heading, rows, `l${'r'.repeat(heading.length)}`);
+
+export function renderReproduction(result: Reproduction, test: Period): Promise<string> {
+  const { name, authors, claim, simulated, honest, gap, tables, substitutions, asPublished } = result;
+  const theirs = { ...test, name: 'Their test' } as const;
+  const link = relative(dirname(result.report), honest.report).replaceAll('\\', '/');
+  const about = ['reproduction', honest.coin, `${honest.dates.first} to ${honest.dates.last}`];
+  const notes = honest.findings
+    .filter(({ file }) => file === undefined)
+    .map(({ message }) => html`<p class="warning">${message}</p>`);
+  const lead = html`<p class="lead">From ${authors}. ${claim}</p><p class="lead">${gapSentence(gap)}</p>${notes}`;
+  return page(`${name}: nopeek reproduction`, [
+    header(honest.verdict, about, simulated, reproductionHeadline(result), lead),
+    html`
+<section>
+  <h2>Side by side</h2>
+  <p>The first column is from the authors' own data, so a figure that differs here has not been refuted. The honest study is tested on the same dates as their protocol, and has <a href="${link}">its own report</a>.
+  ${honest.summary.evidence} ${honest.summary.costs}</p>
+  ${tabled(figureRows(result))}
+  <h3>What stands in for the original</h3>
+  <ul>${substitutions.map((each) => html`<li>${each}</li>`)}</ul>
+</section>
+<section>
+  <h2>Where the gap comes from</h2>
+  <p>Each row keeps the changes above it.</p>
+  ${tabled(gapRows(gap))}
+</section>`,
+    tables.map((each) => html`<section><h2>${each.title}</h2><p>${each.note}</p>${tabled(tableRows(each))}</section>`),
+    tradingSection([theirs]),
+    luckSection(asPublished.luck, theirs),
+    dataSection(honest.inputs),
+    html`<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`,
+  ]);
+}

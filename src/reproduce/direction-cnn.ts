@@ -1,0 +1,192 @@
+import { count } from '../core/format.ts';
+import { sliceBars } from '../data/bars.ts';
+import type { Panel } from '../data/panel.ts';
+import type { Period } from '../evidence/period.ts';
+import { withDissection } from '../leaks/autopsy.ts';
+import { unpublishedPanel } from '../leaks/bugs.ts';
+import { LIGHTGBM_DEFAULTS } from '../models/boosting.ts';
+import { mean } from '../stats/moments.ts';
+import type { ScoredTrial } from '../study/entries.ts';
+import { walkForward } from '../study/folds.ts';
+import { type Point, paramsOf, trialOf } from '../study/trial.ts';
+import { winnerOf } from '../study/validation.ts';
+import { type Protocol, periodsBy, searchBy, wholePanel } from './protocol.ts';
+import type { Bench, Figure, FigureTable, Recipe } from './recipe.ts';
+
+const TRIALS = { sample: 10, published: 400 };
+/** Validation runs from 60 to 80% of the dates, which is the last quarter of those before the test. */
+const FIRST_FIT = 0.75;
+const FOLDS = 3;
+const MACRO = 'GC=F SI=F CL=F ZB=F ZN=F ZT=F ^GSPC ^DJI ^IXIC ^NYA ^XAX ^VIX ^TNX'.split(' ');
+
+const steps = (from: number, to: number, by: number): number[] =>
+  Array.from({ length: (to - from) / by + 1 }, (_, i) => from + i * by);
+
+export const directionCnn: Recipe = {
+  authors: 'Aldo Flores Mendoza (btc-direction-ml)',
+  claim:
+    "The best of 400 convolutional networks for Bitcoin's next day has a Sharpe ratio of 3.27 in validation and 1.29 on the test, where one trade is its whole edge. The author presents that fall as a warning.",
+  dates: { from: '2019-01-09', to: '2025-09-23', holdoutFrom: '2024-07-18' },
+  feeds: {
+    prices: 'binance:BTC',
+    with: [
+      'coin-metrics:BTC',
+      'bitview:BTC',
+      ...MACRO.map((ticker) => ({ file: `yahoo:${ticker}`, columns: 'close' })),
+    ],
+  },
+  study: (full) => ({
+    features: ['indicators', 'columns'],
+    models: 'cnn',
+    trials: full ? TRIALS.published : TRIALS.sample,
+    slippage: 0,
+    riskFree: 0.04,
+    space: {
+      select: { by: 'splits', keep: steps(20, 75, 5) },
+      cnn: {
+        lookback: steps(10, 80, 10),
+        filters1: [32, 64, 128],
+        filters2: [16, 32, 64],
+        kernel: [3, 5],
+        units: [64, 128, 256],
+        dropout: [0.3, 0.5],
+        rate: [0.001, 0.0005],
+        batch: [32, 64],
+        patience: [5, 10],
+      },
+    },
+  }),
+
+  async compare(bench) {
+    const {
+      context: { study },
+      honest,
+      inputs,
+    } = bench;
+    const [end, { points }] = [study.development.times.length, study.plan];
+    const whole = wholePanel(bench);
+    const early = unpublishedPanel(study.settings, inputs, whole);
+    const start = Math.floor(FIRST_FIT * end);
+    const published: Protocol = {
+      name: 'As published',
+      panel: unpublishedPanel(study.settings, inputs, sliceBars(whole, 0, end)),
+      folds: walkForward(start, end, Math.ceil((end - start) / FOLDS)),
+      flaws: ['stopping'],
+      settings: { objective: 'sharpe' },
+    };
+    const record = await searchBy(bench, published, points);
+    const winner = winnerOf(record);
+    const onTest: Protocol = {
+      ...published,
+      name: 'Testing their winner',
+      panel: early,
+      folds: [{ start: end, end: whole.times.length }],
+    };
+    const [test] = await periodsBy(bench, onTest, [winner]);
+
+    const some = Math.min(points, TRIALS.sample);
+    const stopped = await searchBy(bench, { ...published, name: 'Stopping on training rows', flaws: [] }, some);
+    const waited = await searchBy(
+      bench,
+      { ...published, name: 'Waiting for publication', flaws: [], panel: study.development },
+      some,
+    );
+    const meanSharpe = (trials: readonly ScoredTrial[]): number =>
+      mean(trials.slice(0, some).map(({ sharpe }) => sharpe ?? 0));
+    return {
+      test,
+      figures: figuresOf(winner, test, honest.periods.validation, honest.periods.holdout as Period),
+      gap: {
+        measure: 'validation Sharpe ratio',
+        unit: 'ratio',
+        steps: [
+          { change: `The best of ${points}, as published`, value: winner.sharpe ?? 0 },
+          { change: `Taking the mean of ${some} trials, not the best`, value: meanSharpe(record.scored) },
+          { change: 'Stopping early on training rows, not on those scored', value: meanSharpe(stopped.scored) },
+          { change: 'Waiting for each value to be published', value: meanSharpe(waited.scored) },
+        ],
+      },
+      tables: [await leakTable(bench, whole, winner)],
+      substitutions: [
+        `The author had 24 on-chain files from bitcoin-data.com, which may not be shared, and 13 macro closes from Yahoo. This run has ${count(whole.columns.length, 'series', 'series')} besides the prices.`,
+        'The fit for the test is taken to stop early on the dates that it scores, as those of validation do.',
+        'Each series gives three features, where the author takes its 90-day z-score alone.',
+        'Trials are ranked by the Sharpe ratio of all three folds together, not by the mean of three, and all are scored on the same days.',
+        ...(points < TRIALS.published
+          ? [`It draws ${points} of the 400 trials, so picking flatters the winner less. --full draws them all.`]
+          : []),
+      ],
+    };
+  },
+};
+
+function figuresOf(winner: ScoredTrial, test: Period, validation: Period, holdout: Period): Figure[] {
+  const sharpe = ({ backtests }: Period): number | null => backtests.model.metrics.sharpe;
+  const tested = (
+    name: string,
+    unit: Figure['unit'],
+    claimed: number,
+    of: (period: Period) => number | null,
+  ): Figure => ({
+    name,
+    unit,
+    claimed,
+    asPublished: of(test),
+    honest: of(holdout),
+  });
+  return [
+    {
+      name: 'Validation Sharpe ratio',
+      unit: 'ratio',
+      claimed: 3.27,
+      asPublished: winner.sharpe,
+      honest: sharpe(validation),
+    },
+    tested('Test Sharpe ratio', 'ratio', 1.29, sharpe),
+    {
+      name: 'Validation accuracy',
+      unit: 'share',
+      claimed: 0.561,
+      asPublished: winner.accuracy,
+      honest: validation.scores.accuracy,
+    },
+    tested('Test accuracy', 'share', 0.522, ({ scores }) => scores.accuracy),
+    tested('Test base rate', 'share', 0.515, ({ scores }) => scores.baseRate),
+    tested('Final equity, from 1,000', 'whole', 1989.96, ({ backtests }) => backtests.model.metrics.finalEquity),
+    tested('Buy and hold', 'whole', 1748.56, ({ backtests }) => backtests.buyAndHold.metrics.finalEquity),
+    tested('Bollinger', 'whole', 1712.8, ({ backtests }) => backtests.bollinger.metrics.finalEquity),
+    tested('Trades', 'whole', 2, ({ backtests }) => backtests.model.metrics.trades),
+  ];
+}
+
+/** The winner's network and a booster with LightGBM's defaults, on the test dates. */
+async function leakTable({ context: { study }, controls }: Bench, panel: Panel, winner: Point): Promise<FigureTable> {
+  const { settings, development } = study;
+  const selection = Object.entries(paramsOf('select', winner)).map(([name, value]) => [`select.${name}`, value]);
+  const booster: Point = { model: 'boosting', params: { ...Object.fromEntries(selection), ...LIGHTGBM_DEFAULTS } };
+  const arms = [
+    ['Network, no bug', 0.5196, winner, []],
+    ['Booster, no bug', 0.5403, booster, []],
+    ['Network, scaler fitted on everything and shuffled split', 0.5093, winner, ['scaler', 'shuffled']],
+    ['Network, label inside the window', 0.5339, winner, ['label']],
+    ['Booster, label inside the window', 0.9746, booster, ['label']],
+  ] as const;
+  const folds = [{ start: development.times.length, end: panel.times.length }];
+  const rows = await withDissection({ ...settings, panel, unpublished: panel, folds }, arms.length, controls, (claim) =>
+    Promise.all(
+      arms.map(async ([name, claimed, point, bugs]) => {
+        const { accuracy } = await claim({ bugs, trials: [trialOf(settings, point)], seed: settings.seed });
+        return { name, values: [claimed, accuracy] };
+      }),
+    ),
+  );
+  return {
+    title: 'What a leak would have bought',
+    note: "Accuracy on the test dates, with one bug planted. A network that averages over its window can hardly find a label in that window's last row.",
+    columns: [
+      { name: 'Their figure', unit: 'share' },
+      { name: 'Here', unit: 'share' },
+    ],
+    rows,
+  };
+}

@@ -1,0 +1,94 @@
+// Runs the ordinary search and backtest on data, folds or parts that an honest study would refuse.
+import { join } from 'node:path';
+import { labelled } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
+import type { Panel } from '../data/panel.ts';
+import { type Period, periodOf } from '../evidence/period.ts';
+import { holdoutScores } from '../evidence/verdict.ts';
+import type { Flaw } from '../leaks/flawed-fitting.ts';
+import { asSeenWhole } from '../study/caution.ts';
+import { isFailure } from '../study/evaluate.ts';
+import type { Ground } from '../study/fitting.ts';
+import { History, type StudyRecord } from '../study/history.ts';
+import { panelOf, studyBars } from '../study/inputs.ts';
+import { tradingOf } from '../study/search/recording.ts';
+import { search } from '../study/search/search.ts';
+import type { Settings } from '../study/settings.ts';
+import { stageOf } from '../study/stage.ts';
+import { horizonOf, type Point, trialOf } from '../study/trial.ts';
+import { type Workers, withWorkers } from '../study/workers.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import type { Bench } from './recipe.ts';
+
+export interface Protocol extends Ground {
+  /** Shown as progress, and names its folder. */
+  readonly name: string;
+  readonly flaws: readonly Flaw[];
+  /** In place of the honest study's. */
+  readonly settings?: Partial<Settings>;
+}
+
+/** All the dates, with each value known when the honest study knew it. */
+export function wholePanel({ context: { study }, inputs }: Bench): Panel {
+  return panelOf(study.settings, asSeenWhole(inputs), studyBars(study.settings, inputs));
+}
+
+function withFlaws<Result>(
+  { context, controls }: Bench,
+  { panel, folds, flaws }: Protocol,
+  jobs: number,
+  use: (workers: Workers) => Promise<Result>,
+): Promise<Result> {
+  return withWorkers({ ...context.study.settings, panel, folds }, jobs, controls, use, {
+    module: 'leaks/flawed-fitting',
+    flaws,
+  });
+}
+
+/** The honest study's first so many trials, under another protocol. */
+export async function searchBy(bench: Bench, protocol: Protocol, points: number): Promise<StudyRecord> {
+  const {
+    context: { study, record: own },
+    controls,
+    dir,
+  } = bench;
+  const { name, panel, folds } = protocol;
+  const settings = { ...study.settings, ...protocol.settings };
+  const history = await History.read(await Workspace.open(join(dir, name.replaceAll(/\W+/g, '-'))));
+  return history.workspace.write(async () => {
+    const record = history.get(study.id) ?? (await history.append({ ...own.entry, settings }));
+    const flawed = { ...study, settings, development: panel, folds, plan: { ...study.plan, points } };
+    const context = { study: flawed, stage: await stageOf(settings, panel, folds), record, history };
+    await withFlaws(bench, protocol, points, (workers) => search(context, workers, labelled(name, controls)));
+    if (record.scored.length === 0)
+      throw new InputError(
+        `Every trial failed under the protocol "${name}". The first said: ${record.failures[0].error}`,
+      );
+    return record;
+  });
+}
+
+/** Each point's predictions under a protocol, scored and traded. */
+export async function periodsBy(bench: Bench, protocol: Protocol, points: readonly Point[]): Promise<Period[]> {
+  const settings = { ...bench.context.study.settings, ...protocol.settings };
+  const stage = await stageOf(settings, protocol.panel, protocol.folds);
+  bench.controls.onProgress?.({ task: protocol.name, done: 0, total: 1 });
+  return withFlaws(bench, protocol, points.length, (workers) =>
+    Promise.all(
+      points.map(async (point) => {
+        const [result] = (await workers.evaluate([trialOf(settings, point)], settings.seed)) ?? [];
+        if (isFailure(result))
+          throw new InputError(`${point.model} failed under the protocol "${protocol.name}": ${result.error}`);
+        const card = stage.card(horizonOf(settings, point));
+        const predictions = stage.predictions(card.horizon, result.values);
+        return periodOf({
+          prices: protocol.panel,
+          predictions,
+          card,
+          scores: holdoutScores(card, result.values, 1),
+          trading: tradingOf(settings, point),
+        });
+      }),
+    ),
+  );
+}

@@ -1,0 +1,68 @@
+// A published study, as a short recipe over the product's own parts.
+import type { Controls } from '../core/controls.ts';
+import type { Period } from '../evidence/period.ts';
+import type { Assessment } from '../study/assessment.ts';
+import type { Begun } from '../study/conduct.ts';
+import type { StudyKeys } from '../study/settings.ts';
+
+/** How a figure reads. */
+export type Unit = 'share' | 'skill' | 'ratio' | 'whole';
+
+/** One figure, three times. It is null where a side has none. */
+export interface Figure {
+  readonly name: string;
+  readonly unit: Unit;
+  /** As the authors report it, on their data. */
+  readonly claimed: number | null;
+  /** By their protocol, on this data. */
+  readonly asPublished: number | null;
+  readonly honest: number | null;
+}
+
+/** One measure, from the authors' protocol towards ours, a change at a time. */
+export interface Gap {
+  readonly measure: string;
+  readonly unit: Unit;
+  /** The first is their protocol. */
+  readonly steps: readonly { readonly change: string; readonly value: number }[];
+}
+
+export interface FigureTable {
+  readonly title: string;
+  readonly note: string;
+  readonly columns: readonly { readonly name: string; readonly unit: Unit }[];
+  readonly rows: readonly { readonly name: string; readonly values: readonly (number | null)[] }[];
+}
+
+export interface Comparison {
+  readonly figures: readonly Figure[];
+  readonly gap: Gap;
+  readonly tables: readonly FigureTable[];
+  /** What the authors' protocol would have traded on the honest study's holdout. */
+  readonly test: Period;
+  /** Where this run departs from the authors' data or method. */
+  readonly substitutions: readonly string[];
+}
+
+/** What a recipe works with, once its honest study has been run and its holdout opened. */
+export interface Bench extends Begun {
+  readonly honest: Assessment;
+  /** A folder for the recipe's own searches, which resume from it. */
+  readonly dir: string;
+  readonly controls: Controls;
+}
+
+export interface Recipe {
+  readonly authors: string;
+  /** What they report, as a sentence. */
+  readonly claim: string;
+  /** The honest study. `full` is the published budget. */
+  study(full: boolean): StudyKeys;
+  /** The dates that the authors studied and tested on, if they name any. */
+  readonly dates?: Pick<StudyKeys, 'from' | 'to' | 'holdoutFrom'>;
+  /** What is fetched if no prices are given. */
+  readonly feeds: Pick<StudyKeys, 'prices' | 'with'>;
+  /** It reads posts, and this says where to get some. */
+  readonly posts?: string;
+  compare(bench: Bench): Promise<Comparison>;
+}
