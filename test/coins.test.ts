@@ -52,6 +52,8 @@ test("each coin gets the study that it would alone, with its p-values doubled, a
   expect((await run({ ...quick, ...files[1], horizon: [1, 3], dir: study.dir })).holdout.pValue).toBe(
     eth.holdout.pValue,
   );
+  const tuned = await run({ study: result.study, coin: 'eth', fee: 0.002, dir: study.dir });
+  expect([tuned.coin, tuned.coins, tuned.tries.coins]).toEqual(['ETH', undefined, 2]);
   expect((await reveal(study)).study).toBe(result.study);
   expect(
     (await forecast({ dir: study.dir, study: result.study, asOf: '2019-01-01' })).coins.map(({ coin }) => coin),

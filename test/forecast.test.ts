@@ -156,18 +156,30 @@ test("a later study speaks, but cannot rewrite the day's log; a damaged saved mo
 
 test('it refuses stale data with its age, and a replay inside the holdout', async () => {
   const { study, upTo } = growing(700, { trials: 10 });
-  await run(study);
+  const { study: id } = await run(study);
   const { dir } = study;
   await expect(forecast({ dir, network: { now: () => times[699] + 5 * DAY } })).rejects.toThrow(
     /prices.csv is stale: .* closed 4 days ago.*--as-of 2017-11-30/,
   );
   for (const day of [560, 698])
     await expect(forecast({ dir, asOf: formatTime(times[day]) })).rejects.toThrow('inside the unopened holdout');
-  await expect(forecast({ dir, asOf: '2016-05-01' })).rejects.toThrow('makes its first forecast on');
+  await expect(forecast({ dir, study: id, asOf: '2016-05-01' })).rejects.toThrow('makes its first forecast on');
   await expect(forecast({ dir, asOf: '2030-01-01' })).rejects.toThrow('has no bar dated');
-  const now = upTo(720);
-  editLines(study.with, (lines) => lines.slice(0, 700));
-  await expect(forecast(now)).rejects.toThrow(/metrics.csv is stale, and study \w+ uses it/);
+  const without = (line) => line.replace(/,[^,]*/, '');
+  for (const [edit, cause] of [
+    [(lines) => lines.slice(0, 718), /metrics.csv is stale: its last "\w+" is for 2017-12-17, 3 days before/],
+    [
+      (lines) => lines.map((line, i) => (i > 600 ? line.replace(/,[^,]*/, ',') : line)),
+      /its last "whale_flow" is for 2017-08-22/,
+    ],
+    [(lines) => lines.map(without), /gives no column "whale_flow"/],
+    [(lines) => [lines[0], ...lines.slice(-30)], /lacks the history of/],
+  ]) {
+    const now = upTo(720);
+    editLines(study.with, edit);
+    await expect(forecast(now)).rejects.toThrow(cause);
+  }
+  upTo(720);
   expect(ledgerOf(study).filter(({ type }) => type === 'forecast')).toEqual([]);
 
   const { status, stdout } = await nopeek(['forecast', '--dir', dir, '--as-of', formatTime(times[699])]);
@@ -185,4 +197,24 @@ test('a study whose files have gone gives way to a baseline, and says so', async
   rmSync(study.with);
   const { horizons, findings } = await forecast({ ...now, prices, coin: 'SIM' });
   expect([horizons[0].rise.origin.verdict, findings[0].code]).toEqual(['baseline', 'winner-unavailable']);
+});
+
+test("another market's prices, or a bad tick, neither enter the log nor rescore it", async () => {
+  const { study, upTo } = growing(700);
+  const daily = (count, edit = (lines) => lines) => {
+    const now = upTo(count);
+    editLines(study.prices, edit);
+    return forecast({ ...now, prices: study.prices, coin: 'SIM', horizon: 1 });
+  };
+  for (const count of [700, 701, 702]) await daily(count);
+  const scaled = (line, factor) => line.replace(/,([^,]+)/g, (_, value) => `,${value * factor}`);
+  const euros = await daily(703, (lines) => lines.map((line, i) => (i > 0 ? scaled(line, 0.9) : line)));
+  const tick = await daily(703, (lines) => lines.map((line, i) => (i === 703 ? scaled(line, 0.001) : line)));
+  expect([euros, tick].map(({ findings, record }) => [findings[0].code, record])).toEqual([
+    ['other-prices', []],
+    ['bad-tick', []],
+  ]);
+  const { record } = await daily(703);
+  expect(record[0]).toMatchObject({ logged: 4, scored: 3 });
+  expect((await daily(703, (lines) => lines.toSpliced(701, 2))).record).toEqual(record);
 });

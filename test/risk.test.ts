@@ -1,4 +1,5 @@
 // Expected values are from bench/peers/risk_expected.py (arch, statsmodels, scikit-learn, pandas), or worked by hand.
+
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { callsOf } from '../src/backtest/positions.ts';
@@ -7,6 +8,7 @@ import { range } from '../src/core/arrays.ts';
 import { formatTime } from '../src/core/time.ts';
 import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { conformalWidths, rangeScores } from '../src/evidence/ranges.ts';
+import { confirmed } from '../src/evidence/verdict.ts';
 import { labelsOf } from '../src/features/labels.ts';
 import { run } from '../src/index.ts';
 import { baseline } from '../src/models/baseline.ts';
@@ -15,7 +17,7 @@ import { fitGarch } from '../src/stats/garch.ts';
 import { LOSSES } from '../src/stats/loss.ts';
 import { Random } from '../src/stats/random.ts';
 import { settingsFrom } from '../src/study/study-file.ts';
-import { barsAt, expected, fileWith, floats, simulatedStudy, tableOf, trialsOf } from './helpers.ts';
+import { barsAt, editLines, expected, fileWith, floats, simulatedStudy, tableOf, trialsOf } from './helpers.ts';
 
 const reference = expected('risk');
 const attempt = (params) => [{ params, random: new Random() }];
@@ -223,6 +225,30 @@ describe('studies of risk', () => {
     expect([summary.headline, findings[0].message]).toEqual([
       expect.stringMatching(/^Suspect: the column "data.size"/),
       expect.stringMatching(/the size of the next bar/),
+    ]);
+  });
+
+  test('closed days that repeat the close are too little data, not a leak', async () => {
+    const study = simulatedStudy();
+    let held = '';
+    editLines(study.prices, (lines) =>
+      lines.map((line, i) => {
+        if (i % 7 < 5) held = line.slice(10);
+        return line.slice(0, 10) + held;
+      }),
+    );
+    const { verdict, findings } = await run({ ...study, target: 'volatility' });
+    expect([verdict, findings[0].message]).toEqual(['too-little-data', expect.stringContaining('unchanged')]);
+  });
+
+  test('the holdout can only confirm an edge that validation showed', () => {
+    const verdicts = [0.01, 0.2].map((pValue) => [
+      confirmed('edge', { risk: {}, pValue }),
+      confirmed('edge', { pValue }),
+    ]);
+    expect(verdicts).toEqual([
+      ['edge', 'edge'],
+      ['no-edge', 'edge'],
     ]);
   });
 

@@ -5,6 +5,7 @@ import { formatDuration, formatTime } from '../core/time.ts';
 import { type AutopsyResult, dissect } from '../leaks/autopsy.ts';
 import { BUGS, type BugName } from '../leaks/bugs.ts';
 import { renderAutopsy } from '../report/report.ts';
+import { oneCoin } from '../study/coins.ts';
 import { History } from '../study/history.ts';
 import { readInputs } from '../study/inputs.ts';
 import { planLook } from '../study/study.ts';
@@ -32,7 +33,10 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     );
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
-  const own = await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history);
+  const own = await oneCoin(
+    await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history),
+    'autopsy',
+  );
   const read = await readInputs(own, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
   const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {

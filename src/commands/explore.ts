@@ -1,12 +1,11 @@
 import { setImmediate } from 'node:timers/promises';
 import { indexFrom } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
-import { InputError, Interrupted } from '../core/errors.ts';
+import { Interrupted } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { formatDuration, formatTime } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
-import { tickerOf } from '../data/coin.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { usualDelay } from '../data/delay.ts';
 import { chosenColumns, type Panel } from '../data/panel.ts';
@@ -14,7 +13,7 @@ import { type Exploration, type ExploreSettings, exploring } from '../evidence/e
 import { findingsOf, summaryOf } from '../evidence/explore/sentences.ts';
 import { renderExploration } from '../report/sections/explore/page.ts';
 import type { ExploreResult } from '../report/sections/explore/result.ts';
-import { eachCoin } from '../study/coins.ts';
+import { oneCoin } from '../study/coins.ts';
 import { type InputSummary, inputFindings, summariseInputs } from '../study/coverage.ts';
 import { History } from '../study/history.ts';
 import { type Inputs, readInputs, timeOf, usesOf } from '../study/inputs.ts';
@@ -37,7 +36,7 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   const [method, periods] = [checkedMethod(options), givenPeriods(options)];
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
-  const own = await oneCoin(await settingsOf(name, keys, async () => history));
+  const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore');
   // Nothing is fitted, so the study's models and horizon should neither load nor ask for a longer history.
   const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], horizon: [1], window: undefined };
   const read = await readInputs(unfitted, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
@@ -80,18 +79,6 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
     await renderExploration({ result, maps, values, times }),
   );
   return result;
-}
-
-/** Of a study with several coins, the one that `coin` names. */
-async function oneCoin(settings: Settings): Promise<Settings> {
-  const asked = await eachCoin(settings);
-  if (asked.length > 1) {
-    const coins = some(asked.map(({ coin }) => String(coin)));
-    throw new InputError(`The study is of ${coins}, and explore takes one coin. Name it with --coin.`);
-  }
-  if (settings.coin === undefined) return settings;
-  const [wanted, all] = [tickerOf(settings.coin), await eachCoin({ ...settings, coin: undefined })];
-  return all.find(({ coin }) => coin === wanted) ?? settings;
 }
 
 async function stepThrough(panel: Panel, settings: ExploreSettings, controls: Controls): Promise<Exploration> {

@@ -1,3 +1,5 @@
+import { InputError } from '../core/errors.ts';
+import { some } from '../core/format.ts';
 import { renderForecast } from '../report/report.ts';
 import { eachCoin } from '../study/coins.ts';
 import { type Forecast, type ForecastResult, forecastOf } from '../study/forecast/forecast.ts';
@@ -27,8 +29,16 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
   const asked = { horizons: keys.horizon === undefined ? undefined : all.horizon, move: keys.move };
   const fetching = { ask: offline ? 'never' : 'due', threads: all.threads, network, signal, onProgress } as const;
   const forecasts: Forecast[] = [];
-  for (const settings of await eachCoin(all))
-    forecasts.push(await forecastOf({ settings, named, moment, ...asked }, history, fetching));
+  const refusals: InputError[] = [];
+  for (const settings of await eachCoin(all)) {
+    try {
+      forecasts.push(await forecastOf({ settings, named, moment, ...asked }, history, fetching));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      refusals.push(error);
+    }
+  }
+  if (forecasts.length === 0) throw refusals[0];
 
   await workspace.write(async () => {
     const current = await History.read(workspace);
@@ -39,5 +49,10 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
     }
   });
   const results = forecasts.map(({ result }) => result);
+  // A day that is not logged cannot be made up for, so one coin's trouble is raised only now.
+  if (refusals.length > 0) {
+    const done = `The forecast for ${some(results.map(({ coin }) => coin))} was made all the same.`;
+    throw new InputError([...refusals.map(({ message }) => message), done].join('\n'));
+  }
   return results.length > 1 ? { ...results[0], coins: results } : results[0];
 }

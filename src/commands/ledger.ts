@@ -49,6 +49,8 @@ export interface LedgerResult {
   readonly studies: readonly LedgerStudy[];
   readonly trials: number;
   readonly openings: readonly LedgerOpening[];
+  /** Studies of several coins, whose ids reveal or rerun them together. */
+  readonly groups: readonly { readonly id: string; readonly studies: readonly string[] }[];
   readonly notes: readonly LedgerNote[];
 }
 
@@ -96,6 +98,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
     studies: studies.sort((a, b) => skill(b) - skill(a)),
     trials: studies.reduce((total, { trials }) => total + trials, 0),
     openings: openings.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
+    groups: history.groups.map(({ id, studies }) => ({ id, studies })),
     notes: history.notes.map(({ type, ...note }) => ({ ...note, report: reportOf(`${note.command}-${note.id}`) })),
   };
 }

@@ -58,12 +58,13 @@ export function columnsAsOf(bars: Bars, dataset: Dataset, use: Use): Column[] {
   const names = chosenColumns(dataset, use);
   const values = allAsOf(dataset, names, use.lag, decisionTimes(bars));
   return names.map((name, i) => ({
-    name: `${prefixOf(dataset)}.${name}`,
+    name: columnName(dataset, name),
     family: SOURCES[dataset.source].family,
     values: values[i],
   }));
 }
 
-function prefixOf({ name, source, fetched }: Dataset): string {
-  return source === 'posts' ? source : fetched ? name : name.replace(/\.\w+$/, '');
+/** What the panel calls one of a dataset's columns. */
+export function columnName({ name, source, fetched }: Dataset, column: string): string {
+  return `${source === 'posts' ? source : fetched ? name : name.replace(/\.\w+$/, '')}.${column}`;
 }

@@ -99,10 +99,8 @@ function headline({ verdict, basis, subject, suspicions, scores }: Case): string
     suspicions.find(({ onlyEdge }) => !onlyEdge) ?? suspicions[0] ?? {};
   // Risk can be forecast by anyone, so there the question is only whether the textbook is beaten.
   const rival = scores.risk ? baselineName(scores) : undefined;
-  // Clark and West's test shows that a forecast has information of its own, which is less than showing the size of its lead.
-  const beyond = basis === 'holdout' ? 'and knows something that it does not' : 'by more than luck explains';
   return {
-    edge: `Edge: ${who} forecasts ${subject} better than ${rival ? `${rival}, ${beyond}` : 'luck explains'}.`,
+    edge: `Edge: ${who} forecasts ${subject} better than ${rival ? `${rival}, by more than luck explains` : 'luck explains'}.`,
     'no-edge': `No edge: ${who} forecasts ${subject} ${rival ? `no better than ${rival}, once luck is allowed for` : 'no better than luck explains'}.`,
     'too-little-data': `Too little data: the ${basis === 'audit' ? "file's" : basis} dates cannot tell whether ${subject} can be forecast.`,
     suspect: `Suspect: ${cause}.`,
@@ -110,16 +108,25 @@ function headline({ verdict, basis, subject, suspicions, scores }: Case): string
 }
 
 function evidence({ verdict, basis, scores, horizon, tries, coins = 1 }: Case): string {
+  if (hasFewEvents(scores)) {
+    const step = scores.risk?.measure === 'QLIKE' ? 'Nearly all closes are unchanged' : 'Choose another --move';
+    return `A verdict needs ${FEWEST_EVENTS} wild bars and ${FEWEST_EVENTS} calm ones, and these ${count(scores.n, 'bar')} do not have them. ${step}.`;
+  }
   const counted = [
     ...(basis === 'validation' || tries > 1 ? [count(tries, basis === 'holdout' ? 'look' : 'trial')] : []),
     ...(coins > 1 ? [count(coins, 'coin')] : []),
   ];
   const corrected = counted.length > 0 ? ` after correcting for ${counted.join(' and ')}` : '';
   const loss = `${percent(Math.abs(scores.skill), 2)} ${scores.skill > 0 ? 'under' : 'over'}`;
-  const figures =
-    `${performance(scores)} Its loss was ${loss} that baseline's (p ` +
-    `${pValue(scores.pValue, '= ')}${corrected}; an edge needs p < ${LEVELS[basis]}` +
-    `${basis === 'validation' ? '' : ' and a lower loss'}).`;
+  const p = `p ${pValue(scores.pValue, '= ')}${corrected}`;
+  if (scores.risk && basis === 'holdout') {
+    return (
+      `${performance(scores)} Its loss was ${loss} that baseline's. As to whether it knows something that the baseline does not, ${p}. ` +
+      `An edge needs that under ${LEVELS.holdout}, a lower loss, and an edge in validation too.`
+    );
+  }
+  const needs = `an edge needs p < ${LEVELS[basis]}${basis === 'validation' ? '' : ' and a lower loss'}`;
+  const figures = `${performance(scores)} Its loss was ${loss} that baseline's (${p}; ${needs}).`;
   if (verdict === 'no-edge' && scores.risk)
     return `${figures} This much data would usually show a skill of ${percent(scores.detectableEdge)}; a smaller one may go unseen.`;
   if (verdict === 'no-edge') {
@@ -128,8 +135,6 @@ function evidence({ verdict, basis, scores, horizon, tries, coins = 1 }: Case): 
   }
   if (scores.n < callsNeeded(horizon))
     return `${figures} A verdict needs at least ${count(callsNeeded(horizon), 'call')}.`;
-  if (hasFewEvents(scores))
-    return `${figures} A verdict needs ${FEWEST_EVENTS} bars with a big move and ${FEWEST_EVENTS} without: choose another --move.`;
   return verdict === 'edge' && basis === 'validation' ? `${figures} The holdout has yet to confirm it.` : figures;
 }
 

@@ -110,6 +110,14 @@ export function hasFewEvents({ risk, n, baseRate }: Scores): boolean {
   return risk !== undefined && Math.round(n * (1 - baseRate)) < FEWEST_EVENTS;
 }
 
+/**
+ * A model of risk does not nest its baseline, so on the holdout the test shows only that it knows something more. That
+ * its loss is really lower must have been shown in validation.
+ */
+export function confirmed(holdout: Verdict, validation: Scores): Verdict {
+  return holdout === 'edge' && validation.risk && validation.pValue >= LEVELS.validation ? 'no-edge' : holdout;
+}
+
 /** For one of several coins, of which any could have shown an edge by luck (Bonferroni). */
 export function amongCoins(scores: Scores, coins: number): Scores {
   return { ...scores, pValue: Math.min(1, coins * scores.pValue) };
@@ -122,9 +130,9 @@ export function verdictOf(
   thin: readonly Shortfall[] = [],
   suspicions: readonly Suspicion[] = [],
 ): Verdict {
+  if (thin.some(({ misleads }) => misleads)) return 'too-little-data';
   if (isIncredible(scores, horizon) || suspicions.some(({ onlyEdge }) => !onlyEdge)) return 'suspect';
-  if (scores.n < callsNeeded(horizon) || hasFewEvents(scores) || thin.some(({ misleads }) => misleads))
-    return 'too-little-data';
+  if (scores.n < callsNeeded(horizon) || hasFewEvents(scores)) return 'too-little-data';
   if (scores.pValue < LEVELS[occasion] && (occasion === 'validation' || scores.skill > 0))
     return suspicions.length > 0 ? 'suspect' : 'edge';
   return thin.length > 0 ? 'too-little-data' : 'no-edge';

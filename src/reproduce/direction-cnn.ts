@@ -79,6 +79,7 @@ export const directionCnn: Recipe = {
     const onTest: Protocol = {
       ...published,
       name: 'Testing their winner',
+      flaws: [],
       panel: early,
       folds: [{ start: end, end: whole.times.length }],
     };
@@ -109,7 +110,7 @@ export const directionCnn: Recipe = {
       tables: [await leakTable(bench, whole, winner)],
       substitutions: [
         `The author had 24 on-chain files from bitcoin-data.com, which may not be shared, and 13 macro closes from Yahoo. This run has ${count(whole.columns.length, 'series', 'series')} besides the prices.`,
-        'The fit for the test is taken to stop early on the dates that it scores, as those of validation do.',
+        'The author scores the test once, so the fit for it stops early on its own training rows.',
         'Each series gives three features, where the author takes its 90-day z-score alone.',
         'Trials are ranked by the Sharpe ratio of all three folds together, not by the mean of three, and all are scored on the same days.',
         ...(points < TRIALS.published

@@ -24,13 +24,15 @@ export async function eachCoin(settings: Settings): Promise<Settings[]> {
         .map(tickerOf),
     ),
   ];
-  if (asked.length === 1 || (asked.length === 0 && prices.length === 1)) return [settings];
+  if (asked.length <= 1 && prices.length === 1) return [settings];
   const owners: string[] = [];
   // A feed's name holds its coin, as in binance:BTC:4h.
   for (const file of prices)
     owners.push(isFeed(file) ? tickerOf(file.split(':')[1]) : coinOf(await readDataset(file, { dates, decimal })));
   const coins = asked.length > 0 ? asked : [...new Set(owners)].filter((coin) => coin !== UNNAMED);
-  if (coins.length <= 1) return [settings];
+  // With one coin's prices, `coin` only names them. With those of several, it picks.
+  if (coins.length <= 1 && (new Set(owners).size === 1 || !owners.includes(coins[0]) || owners.includes(UNNAMED)))
+    return [settings];
   if (coins.length > MOST_COINS)
     throw new InputError(`The study has ${coins.length} coins, and the limit is ${MOST_COINS}. Keep fewer.`);
   const unnamed = prices.filter((_, i) => owners[i] === UNNAMED);
@@ -45,6 +47,15 @@ export async function eachCoin(settings: Settings): Promise<Settings[]> {
     // A file that names no one coin must hold several, of which `coin` then picks one.
     return { ...settings, coin, prices: own.length > 0 ? own : tablesAmong(unnamed, coin), with: others };
   });
+}
+
+/** For a command that takes no more. */
+export async function oneCoin(settings: Settings, command: string): Promise<Settings> {
+  const coins = await eachCoin(settings);
+  if (coins.length === 1) return coins[0];
+  throw new InputError(
+    `The study is of ${some(coins.map(({ coin }) => String(coin)))}, and ${command} takes one coin. Name it with --coin.`,
+  );
 }
 
 function tablesAmong(files: readonly string[], coin: string): string[] {

@@ -1,7 +1,7 @@
 // A study from its settings to its verdict, for every command that runs one.
 
 import type { Controls } from '../core/controls.ts';
-import { type Basis, type Shortfall, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
+import { type Basis, confirmed, type Shortfall, type Suspicion, type Verdict, verdictOf } from '../evidence/verdict.ts';
 import type { Device } from '../nn/engine.ts';
 import { thinInputs } from './coverage.ts';
 import type { History, StudyRecord } from './history.ts';
@@ -83,7 +83,10 @@ export async function decide(context: Context, inputs: Inputs, controls: Control
   const holdout = await recordedHoldout(context);
   const [basis, deciding]: [Basis, Judged] = holdout ? ['holdout', holdout] : ['validation', validation];
   const thin = holdout?.thin ?? thinInputs(settings, inputs, stage.card(horizon), development, basis);
-  const suspicions = suspicionsOf(context, deciding.stage, deciding.scores);
-  const verdict = verdictOf(basis, deciding.scores, horizon, thin, suspicions);
+  // Prices that mislead a model mislead the checks too.
+  const suspicions = thin.some(({ misleads }) => misleads)
+    ? []
+    : suspicionsOf(context, deciding.stage, deciding.scores);
+  const verdict = confirmed(verdictOf(basis, deciding.scores, horizon, thin, suspicions), validation.scores);
   return { verdict, basis, horizon, validation, holdout, thin, suspicions };
 }

@@ -14,12 +14,14 @@ import { chosenColumns } from '../data/panel.ts';
 import { type DatasetSummary, summarise } from '../data/summary.ts';
 import type { Scorecard } from '../evidence/scorecard.ts';
 import type { Basis, Shortfall } from '../evidence/verdict.ts';
+import { LEAST_VARIANCE } from '../stats/loss.ts';
 import { type Inputs, studyBars, timeOf, usesOf } from './inputs.ts';
 import type { Settings } from './settings.ts';
 import type { Study } from './study.ts';
 
 /** A file that is known on less of the scored dates than this has not had a fair test. */
 const FAIR_SHARE = 0.5;
+const MOST_UNCHANGED = 0.1;
 
 export interface InputSummary extends DatasetSummary {
   readonly role: 'prices' | 'with' | 'predictions';
@@ -62,7 +64,13 @@ export function inputFindings({ name, role, gaps, findings }: InputSummary): Fin
 export function roundedPrices({ prices }: Inputs, card: Scorecard, dates: string): Shortfall[] {
   const coarse = coarseness(card.close);
   const message = `${some(prices.map(({ name }) => name))} is rounded too far to judge a forecast: on the ${dates} dates, ${coarse}. Use prices with more digits, or longer bars.`;
-  return coarse ? [{ message, misleads: true }] : [];
+  if (coarse) return [{ message, misleads: true }];
+  const unchanged =
+    card.kind === 'variance'
+      ? card.outcomes.filter((variance) => variance <= LEAST_VARIANCE).length / card.rows.length
+      : 0;
+  const filled = `${percent(unchanged, 0)} of the closes on the ${dates} dates are unchanged, and foreseeing those would swamp the loss. Remove the rows of closed days, or use longer bars.`;
+  return unchanged > MOST_UNCHANGED ? [{ message: filled, misleads: true }] : [];
 }
 
 /** A sentence for each input that tells too little of the scored dates for a fair test, with what would work. */

@@ -131,13 +131,17 @@ export class History {
     return [...this.#records.values()];
   }
 
+  get groups(): GroupEntry[] {
+    return [...this.#groups.values()];
+  }
+
   get(id: string): StudyRecord | undefined {
     return this.#records.get(id);
   }
 
   /** The study whose id starts so, if there is one. */
   find(prefix: string): Subject | undefined {
-    const groups = [...this.#groups.values()].map((entry) => ({
+    const groups = this.groups.map((entry) => ({
       id: entry.id,
       entry,
       studies: entry.studies.flatMap((id) => this.get(id) ?? []),
@@ -168,9 +172,13 @@ export class History {
     );
   }
 
-  /** The most coins that this study has been one of. */
-  coinsBeside({ id }: StudyRecord): number {
-    return Math.max(1, ...[...this.#groups.values()].map(({ studies }) => (studies.includes(id) ? studies.length : 0)));
+  /** The most coins that this study's coin has been one of, for its target. */
+  coinsBeside({ entry }: StudyRecord): number {
+    const rivals = this.rivals(entry).map(({ id }) => id);
+    return Math.max(
+      1,
+      ...this.groups.map(({ studies }) => (studies.some((id) => rivals.includes(id)) ? studies.length : 0)),
+    );
   }
 
   /** Resolves, with the entry's study, once the entry is on disk. */

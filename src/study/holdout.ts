@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError, Interrupted } from '../core/errors.ts';
-import { amongCoins, holdoutScores, type Shortfall, verdictOf } from '../evidence/verdict.ts';
+import { amongCoins, confirmed, holdoutScores, type Shortfall, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
 import { asSeenWhole } from './caution.ts';
 import { thinInputs } from './coverage.ts';
@@ -18,7 +18,7 @@ import type { Settings } from './settings.ts';
 import { type Stage, stageOf } from './stage.ts';
 import { suspicionsOf } from './suspects.ts';
 import { horizonOf, type Trial, trialOf } from './trial.ts';
-import { type Judged, winnerOf } from './validation.ts';
+import { type Judged, judgeValidation, winnerOf } from './validation.ts';
 import { withWorkers } from './workers.ts';
 
 /** Scores the winner on the holdout, unless that is on record already. */
@@ -42,13 +42,14 @@ export async function openHoldout(context: Context, again: boolean, controls: Co
   );
   if (opening.result) return;
   const scores = holdoutScores(stage.card(horizon), values, opening.looks);
-  const verdict = verdictOf(
+  const alone = verdictOf(
     'holdout',
     amongCoins(scores, history.coinsBeside(record)),
     horizon,
     thin,
     suspicionsOf(context, stage, scores),
   );
+  const verdict = scores.risk ? confirmed(alone, (await judgeValidation(context, controls)).scores) : alone;
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
 }
 

@@ -12,9 +12,11 @@ import { featureRows } from '../features/matrix.ts';
 import { columnOf, type Rows } from '../features/rows.ts';
 import { trailingVariance } from '../features/variance.ts';
 import { quantileOf } from '../stats/bootstrap.ts';
+import { LEAST_VARIANCE } from '../stats/loss.ts';
 import { correlation } from '../stats/moments.ts';
 import { isModule, partName } from './modules.ts';
 import type { LeakCheck } from './probes/results.ts';
+import { feeds } from './probes/sources.ts';
 import type { Context } from './search/recording.ts';
 import type { Stage } from './stage.ts';
 import type { Study } from './study.ts';
@@ -101,7 +103,9 @@ function movesOf(panel: Panel, { at }: Rows, horizon: number, risk: boolean): (M
     };
     if (!risk) return side;
     // Against the trailing variance, which leaves of real clustering far too little to trip the test.
-    const surprises = mapped(after('volatility'), (variance, i) => variance / trailing[at[i]]);
+    const surprises = mapped(after('volatility'), (variance, i) =>
+      variance > LEAST_VARIANCE ? variance / trailing[at[i]] : NaN,
+    );
     const median = quantileOf(pick(surprises, presentIn(surprises)).sort(), 0.5);
     return [
       side,
@@ -136,9 +140,7 @@ function foreseers({ panel, card }: Stage, rows: Rows, horizon: number, basis: B
     });
   });
   const features = rows.names.flatMap((name, i) =>
-    columns.some((column) => `${name}.`.startsWith(`${column.name}.`))
-      ? []
-      : suspect('feature', name, { value: columnOf(rows, i) }),
+    columns.some((column) => feeds(column.name, [name])) ? [] : suspect('feature', name, { value: columnOf(rows, i) }),
   );
   return [...columns, ...features]
     .sort((a, b) => b.accuracy - a.accuracy)

@@ -12,7 +12,10 @@ export function ledgerText(result: LedgerResult): string {
     report ?? '',
   ]);
   const noted = rows.length > 0 ? [table([['Noted', '', 'File', 'Coin', 'Verdict', 'Report'], ...rows], 'llllll')] : [];
-  return [studiesText(result), ...noted].join('\n\n');
+  const groups = result.groups.map(({ id, studies }) =>
+    paragraph(`${id} is the study of several coins that holds ${studies.join(', ')}.`),
+  );
+  return [studiesText(result), ...groups, ...noted].join('\n\n');
 }
 
 function studiesText({ studies, trials, openings }: LedgerResult): string {
@@ -27,7 +30,7 @@ function studiesText({ studies, trials, openings }: LedgerResult): string {
         fixed(trials, 0),
         finished ? (winner?.model ?? 'all failed') : 'interrupted',
         signedPercent(winner?.skill ?? null, 2),
-        percent(winner?.accuracy ?? null),
+        percent(winner && ['direction', 'price'].includes(target) ? winner.accuracy : null),
         holdout,
       ]),
     ],

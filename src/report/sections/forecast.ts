@@ -19,10 +19,10 @@ export function forecastSections({ result, past }: Forecast): Html {
     ...horizons.map((outlook) => ({ time: Date.parse(outlook.date), ...outlook.range.intervals[level] })),
   ]);
   const closes = Array.from(past.times, (time, i) => [time, past.close[i]] as const);
-  // A cell under an empty heading tells what the figure before it has earned.
+  // A cell under an empty heading tells what the figures before it have earned.
   const [heading, ...rows] = outlookTable(result);
   const joined = rows.map((row) =>
-    row.flatMap((cell, i) => (heading[i] === '' ? [] : heading[i + 1] === '' ? term(cell, row[i + 1]) : cell)),
+    row.flatMap((cell, i) => (heading[i] === '' ? [] : i === 0 ? cell : term(cell, row[heading.indexOf('', i)]))),
   );
   const [recordHeading, ...recordRows] = record.length > 0 ? recordTable(result) : [];
   const lead = html`<p class="lead">${directionCaveat(result)}</p>${findings.map(({ message }) => html`<p class="warning">${message}</p>`)}`;
@@ -37,7 +37,7 @@ ${table(heading.filter(Boolean), joined, 'lrrrrrr')}
 <section>
   <h2>The live record</h2>
   <p>${recordSentence(result)}</p>
-  ${recordRows.length > 0 && table(recordHeading, recordRows, 'lrrrrrrr')}
+  ${recordRows.length > 0 && table(recordHeading, recordRows, 'lrrrrrrrr')}
 </section>
 <footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`;
 }

@@ -13,10 +13,13 @@ export interface Speaker extends Target {
   readonly record: StudyRecord;
 }
 
-/** The finished studies of this coin and bar: those in `named` first, and then the latest first. */
+/** The finished studies of this coin and bar: those in `named` first, and then the latest. One that ends at a `to` is about the past, and comes last. */
 export function speakersFor(coin: string, bars: Bars, history: History, named: readonly StudyRecord[]): Speaker[] {
   const own = history.ofCoin({ coin, fingerprint: fingerprintOf(bars) });
-  const latest = own.toReversed().sort((a, b) => Date.parse(b.entry.at) - Date.parse(a.entry.at));
+  const isCut = ({ entry }: StudyRecord): number => Number(entry.settings.to !== undefined);
+  const latest = own
+    .toReversed()
+    .sort((a, b) => isCut(a) - isCut(b) || Date.parse(b.entry.at) - Date.parse(a.entry.at));
   return [...named.filter((record) => own.includes(record)), ...latest].flatMap((record) => {
     const {
       finished,

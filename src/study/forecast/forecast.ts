@@ -15,7 +15,8 @@ import { POST_KEYS, type Settings } from '../settings.ts';
 import { baselineSeries } from './baselines.ts';
 import { checkReplay, type Speaker, speakersFor } from './choice.ts';
 import { barsUpTo, type Moment } from './freshness.ts';
-import { liveRecordOf } from './live-record.ts';
+import { liveRecordOf, priceDoubts } from './live-record.ts';
+import { StaleData } from './needs.ts';
 import type { Chance, LiveRecord, Outlook } from './outlook.ts';
 import type { Saved } from './saved.ts';
 import { type Series, winnerSeries } from './winner.ts';
@@ -92,7 +93,7 @@ export async function forecastOf(
   const speaking = speakers.filter(
     (each) => horizons.includes(each.horizon) && each === speakerOf(each.name, each.horizon),
   );
-  if ('asOf' in moment) checkReplay(coin, bars, history, speaking);
+  checkReplay(coin, bars, history, speaking);
 
   const findings = [...(inputs.failures ?? [])];
   const winners = new Map<Speaker | undefined, Series>();
@@ -104,8 +105,10 @@ export async function forecastOf(
       const data = await read(own);
       winners.set(speaker, await winnerSeries(record, own, data, barsUpTo(moment, own, data), history, fetching));
     } catch (error) {
-      // An old study on files that have since gone must not stop today's forecast from other data.
-      if (!(error instanceof InputError) || hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings))) throw error;
+      // One broken study must not stop the day's forecast, unless it was asked for, or the data that was asked for is stale.
+      const isOwnData = hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings));
+      if (!(error instanceof InputError) || named.includes(record) || (isOwnData && error instanceof StaleData))
+        throw error;
       findings.push({
         code: 'winner-unavailable',
         message: `A baseline stands in for study ${record.id} (${name}, horizon ${horizon}). ${error.message}`,
@@ -144,7 +147,9 @@ export async function forecastOf(
   const log = history.forecasts.filter((entry) => entry.coin === coin && entry.bar === bars.bar);
   const today = log.filter((entry) => entry.date === date).flatMap((entry) => entry.outlooks);
   const made = { type: 'forecast', coin, bar: bars.bar, date, close, outlooks } as const;
-  const entry = live ? { ...made, outlooks: unlogged(made, log) } : undefined;
+  const doubts = live ? priceDoubts(log, bars) : [];
+  findings.push(...doubts);
+  const entry = live && doubts.length === 0 ? { ...made, outlooks: unlogged(made, log) } : undefined;
   if (
     live &&
     today.some((logged) => outlooks.some((each) => each.horizon === logged.horizon && hashOf(each) !== hashOf(logged)))
@@ -156,7 +161,7 @@ export async function forecastOf(
 
   const bar = formatDuration(bars.bar);
   const name = `forecast-${coin.replace(/\W/g, '_')}-${bar}${live ? '' : `-${date.replaceAll(':', '')}`}`;
-  const record = live ? liveRecordOf(entry ? [...log, entry] : log, bars) : [];
+  const record = live && doubts.length === 0 ? liveRecordOf(entry ? [...log, entry] : log, bars) : [];
   const sealed = Math.min(...sealedRows(coin, bars, history));
   const shown = sealed < bars.times.length ? 1 : CHARTED_BARS;
   return {

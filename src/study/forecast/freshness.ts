@@ -1,18 +1,14 @@
 // A forecast from old data would be about a day that is already over.
+
 import { indexFrom } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { some } from '../../core/format.ts';
-import { DAY, formatAge, formatTime } from '../../core/time.ts';
+import { formatAge, formatTime } from '../../core/time.ts';
 import type { Bars } from '../../core/types.ts';
 import { sliceBars } from '../../data/bars.ts';
-import type { Panel } from '../../data/panel.ts';
-import type { StudyRecord } from '../history.ts';
 import { type Inputs, rowsBetween, studyBars } from '../inputs.ts';
-import { sourcesOf } from '../probes/sources.ts';
 import type { Settings } from '../settings.ts';
-
-/** A day without posts is natural, but not a week. */
-const LONGEST_SILENCE = 7 * DAY;
+import { StaleData } from './needs.ts';
 
 /** When a forecast is made: now, or at the close of a past bar. */
 export type Moment = { readonly now: number } | { readonly asOf: string };
@@ -33,25 +29,7 @@ export function barsUpTo(moment: Moment, settings: Settings, inputs: Inputs): Ba
   const age = moment.now - (times[end - 1] + bar);
   if (age < bar) return sliceBars(all, 0, end);
   const last = formatTime(times[Math.max(0, end - 1)]);
-  throw new InputError(
-    `${files} is stale: its last bar, ${last}, closed ${formatAge(age)} ago. Bring it up to date, or replay that day with --as-of ${last}.`,
+  throw new StaleData(
+    `${files} is stale: its last finished bar, ${last}, closed ${formatAge(age)} ago. Bring it up to date, or replay that day with --as-of ${last}.`,
   );
-}
-
-/** Refuses a source that has stopped, unless the study showed that its winner does not use it. */
-export function checkColumns({ id, probes }: StudyRecord, settings: Settings, inputs: Inputs, panel: Panel): void {
-  const last = panel.times.length - 1;
-  for (const { name, columns, isPosts } of sourcesOf({ settings, development: panel }, inputs)) {
-    if (probes?.contributions.some((each) => each.name === name && !each.used)) continue;
-    const own = panel.columns.filter((column) => columns.includes(column.name));
-    const row = Math.max(...own.map(({ values }) => values.findLastIndex(Number.isFinite)));
-    if (row === last || (isPosts && panel.times[last] - panel.times[row] <= LONGEST_SILENCE)) continue;
-    const age =
-      row < 0
-        ? 'it has no value yet'
-        : `its last value ran out ${formatAge(panel.times[last] - panel.times[row])} before this forecast`;
-    throw new InputError(
-      `${name} is stale, and study ${id} uses it: ${age}. Bring it up to date, or run a study without it.`,
-    );
-  }
 }

@@ -96,14 +96,16 @@ export function recordTable(result: ForecastResult): string[][] {
     percent(rise.accuracy, 0),
     signedPercent(rise.skill),
     ...ranges.map(({ covered }) => percent(covered, 0)),
-    `${bigMove.happened} for ${fixed(bigMove.expected, 1)}`,
+    fixed(bigMove.happened, 0),
+    fixed(bigMove.expected, 1),
   ]);
   const ranges = result.record[0].ranges.map(({ coverage }) => `In ${percent(coverage, 0)}`);
-  return [['Live record', 'Scored', 'Right', 'Skill', ...ranges, 'Big moves, for expected'], ...rows];
+  return [['Live record', 'Scored', 'Right', 'Skill', ...ranges, 'Big moves', 'Expected'], ...rows];
 }
 
 export function recordSentence({ live, record }: ForecastResult): string {
   if (!live) return 'A replay is kept out of the live record.';
+  if (record.length === 0) return 'It is not logged.';
   const most = Math.max(...record.map(({ scored }) => scored));
   if (most === 0) return 'It is logged in the ledger. Later calls will score it.';
   return `It is logged in the ledger. ${most < 100 ? `With ${count(most, 'outcome')}, the live record is still mostly chance.` : ''}`.trim();

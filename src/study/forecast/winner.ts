@@ -18,7 +18,7 @@ import type { Settings } from '../settings.ts';
 import { checkModules } from '../study.ts';
 import { trialId } from '../trial.ts';
 import { triesOf, winnerOf } from '../validation.ts';
-import { checkColumns } from './freshness.ts';
+import { checkNeeds, type Needs, needsOf } from './needs.ts';
 import type { Origin } from './outlook.ts';
 import { Saved } from './saved.ts';
 
@@ -36,7 +36,7 @@ function standingOf(
   history: History,
   saved: Saved,
   controls: Controls,
-): Promise<{ origin: Origin; refit: number; starts: number[] }> {
+): Promise<{ origin: Origin; refit: number; starts: number[]; needs: Needs }> {
   const ledger = [triesOf(record, history), record.openings.map(({ result }) => result?.verdict), record.entry.data];
   return saved.get(ledger, () =>
     history.workspace.write(async () => {
@@ -49,6 +49,7 @@ function standingOf(
         origin: { model: winnerOf(record).model, study: record.id, verdict, basis },
         refit,
         starts: folds.map(({ start }) => development.times[start]),
+        needs: needsOf({ context, inputs }),
       };
     }),
   );
@@ -66,12 +67,8 @@ export async function winnerSeries(
   const { dates } = record.entry;
   await checkModules(record.entry, settings);
   const saved = await Saved.read(history.workspace.savedFits(record.id));
-  const { origin, refit, starts } = await standingOf(record, history, saved, controls);
+  const { origin, refit, starts, needs } = await standingOf(record, history, saved, controls);
   const [end, holdout] = [bars.times.length, timeOf(dates.holdout)];
-  if (bars.times[0] > timeOf(dates.first))
-    throw new InputError(
-      `The prices start at ${formatTime(bars.times[0])}, and study ${record.id} was fitted from ${dates.first}. Give all of them, or run it again.`,
-    );
   if (bars.times[end - 1] < starts[0])
     throw new InputError(
       `Study ${record.id} makes its first forecast on ${formatTime(starts[0])}. Choose a later date for --as-of.`,
@@ -84,8 +81,8 @@ export async function winnerSeries(
   );
   const early = asSeenBefore(read, holdout);
   const inputs = bars.times[end - 1] < holdout ? early : asSeenWhole(early);
+  checkNeeds(record.id, needs, settings, inputs, bars, bars.times[end - 1] >= timeOf(dates.last));
   const panel = panelOf(settings, inputs, bars);
-  checkColumns(record, settings, inputs, panel);
 
   await useDevice(settings.device);
   const parts = await loadParts(settings);

@@ -13,7 +13,7 @@ import type { Context } from '../search/recording.ts';
 import { horizonOf, trialOf } from '../trial.ts';
 import type { Workers } from '../workers.ts';
 import type { Contribution } from './results.ts';
-import type { Source } from './sources.ts';
+import { feeds, type Source } from './sources.ts';
 
 /** The runners-up that get a chance to do as well without a source, besides the best trial of each model. */
 const CHALLENGERS = 3;
@@ -44,8 +44,7 @@ export function contributionsOf(
     readsWords(ranked[0].model)
       ? isPosts
       : // A user's feature may read any column, under any name.
-        settings.features.some(isModule) ||
-        used.some((feature) => columns.some((column) => `${feature}.`.startsWith(`${column}.`))),
+        settings.features.some(isModule) || columns.some((column) => feeds(column, used)),
   );
   const baseline = new Float64Array(gains.length);
 

@@ -45,7 +45,7 @@ async function explain(
   const { settings } = study;
   const card = stage.card(horizonOf(settings, all[0]));
   const shuffled = await workers.run('shuffle', { trials: [trialOf(settings, all[0])], seed: settings.seed });
-  if (!shuffled || isFailure(shuffled)) return { contributions: [], importance: [] };
+  if (!shuffled || isFailure(shuffled)) return { contributions: [], used: [], importance: [] };
   const gains = gainsOver(card, shuffled.predictions);
   const bootstrap = bootstrapFor(gains.length, card.horizon, stage.panel.bar);
   const importance = [...shuffled.without]
@@ -57,5 +57,9 @@ async function explain(
     .map(({ lead, ...rest }) => ({ ...rest, ...intervalOf(bootstrap.means(lead)) }));
   const ranked = all.filter((trial) => horizonOf(settings, trial) === card.horizon);
   const leader = { ranked, gains, used: shuffled.used, bootstrap };
-  return { importance, contributions: await contributionsOf(context, sourcesOf(study, inputs), leader, workers) };
+  return {
+    importance,
+    used: shuffled.used,
+    contributions: await contributionsOf(context, sourcesOf(study, inputs), leader, workers),
+  };
 }

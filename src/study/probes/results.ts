@@ -35,6 +35,8 @@ export interface Importance extends Interval {
 export interface Probes {
   readonly leakCheck: LeakCheck;
   readonly contributions: readonly Contribution[];
+  /** Every feature that some fold gave the best trial. */
+  readonly used: readonly string[];
   /** The most important first. */
   readonly importance: readonly Importance[];
 }

@@ -22,10 +22,12 @@ export interface Source {
   without(): Panel;
 }
 
-export function sourcesOf(
-  { settings, development: panel }: Pick<Study, 'settings' | 'development'>,
-  inputs: Inputs,
-): Source[] {
+/** Whether any of these built-in features is made from the column. */
+export function feeds(column: string, features: readonly string[]): boolean {
+  return features.some((feature) => `${feature}.`.startsWith(`${column}.`));
+}
+
+export function sourcesOf({ settings, development: panel }: Study, inputs: Inputs): Source[] {
   let next = 0;
   const uses = usesOf(settings, inputs).map(({ dataset, use }, place) => ({
     dataset,
