@@ -15,7 +15,7 @@ export function comparisonOf(id: string, report: string, results: readonly Study
   const alike = coins.filter((each) => each.verdict === verdict).map(({ coin }) => coin);
   const [all, where] = [count(coins.length, 'coin'), basis === 'holdout' ? 'on the holdout' : 'in validation'];
   const headline = {
-    edge: `Edge: ${where}, the ${TARGETS[target as Target['name']].noun} of ${some(alike)} is forecast better than by any baseline, after allowing for all ${all}.`,
+    edge: `Edge: ${where}, the ${TARGETS[target as Target['name']].noun} of ${some(alike)} is forecast better than by its baselines, after allowing for all ${all}.`,
     'no-edge': `No edge: ${where}, none of the ${all} has a forecast of ${target} that beats its baseline by more than luck.`,
     'too-little-data': `Too little data: the dates cannot tell for any of the ${all}.`,
     suspect: `Suspect: for ${leader.coin}, ${summary.headline.replace('Suspect: ', '')}`,
