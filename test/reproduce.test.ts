@@ -114,6 +114,25 @@ test('direction-cnn sets both protocols on the same test dates, finds the leak, 
   });
 });
 
+test('onchain-lstm looks better when it picks on the test, on a market that nothing forecasts', async () => {
+  const { space } = RECIPES['onchain-lstm'].study(false);
+  const small = { ...space, lstm: { ...space.lstm, units: 8, epochs: 5, rate: 0.01 } };
+  const { figures, gap, tables, honest, exploration } = await reproduce({
+    name: 'onchain-lstm',
+    simulated: true,
+    trials: 24,
+    space: small,
+    threads: 1,
+    dir: folder(),
+  });
+  expect([honest.verdict, existsSync(exploration)]).toEqual(['too-little-data', true]);
+  expect(gap.steps[0].value).toBeGreaterThan(gap.steps[1].value);
+  // Each winner's MAPE against the last price's is the error saved at its horizon.
+  const saved = tables[0].rows.map(({ values }) => 1 - values[4] / values[5]);
+  expect(saved).toBeNear(figures.slice(1).flatMap(({ asPublished }) => asPublished ?? []));
+  expect(tables.map(({ rows }) => rows.length)).toEqual([saved.length, 3, 1]);
+});
+
 test.each(Object.keys(RECIPES))('the example study of %s is its full recipe', async (name) => {
   const { unsure, ...recipe } = RECIPES[name].study(true);
   expect(settingsFrom(await readStudyFile(join(ROOT, `examples/${name}.yaml`)), { prices: 'x' })).toEqual(
@@ -122,7 +141,7 @@ test.each(Object.keys(RECIPES))('the example study of %s is its full recipe', as
 });
 
 test.each([
-  [{ name: 'other' }, /Choose from direction-cnn, naive-bayes/],
+  [{ name: 'other' }, /Choose from onchain-lstm, direction-cnn, naive-bayes/],
   [{ name: 'naive-bayes' }, /--posts FILE.*CrypTop12/],
 ])('%j is refused', async (options, message) => {
   await expect(reproduce({ ...options, dir: folder() })).rejects.toThrow(message);

@@ -9,7 +9,7 @@ export function addReproduce(nopeek: Command): void {
     "run a published study by its authors' protocol, and by ours",
     'reproduce naive-bayes --simulated',
   )
-    .argument('<name>', 'direction-cnn or naive-bayes')
+    .argument('<name>', 'onchain-lstm, direction-cnn or naive-bayes')
     .option('--full', 'the published budget, not a seeded sample; it resumes')
     .option('--simulated', 'on a simulated market, offline')
     .option('--trials <n>', 'the size of the sample', numeric)

@@ -12,7 +12,7 @@ import { chosenColumns, type Panel } from '../data/panel.ts';
 import { type Exploration, type ExploreSettings, exploring } from '../evidence/explore/exploration.ts';
 import { findingsOf, summaryOf } from '../evidence/explore/sentences.ts';
 import { renderExploration } from '../report/sections/explore/page.ts';
-import type { ExploreResult } from '../report/sections/explore/result.ts';
+import type { ExploreResult, ExploreView } from '../report/sections/explore/result.ts';
 import { oneCoin } from '../study/coins.ts';
 import { type InputSummary, inputFindings, summariseInputs } from '../study/coverage.ts';
 import { History } from '../study/history.ts';
@@ -33,7 +33,9 @@ export interface ExploreOptions extends Omit<StudyOptions, 'again' | keyof Metho
 export async function explore(options: ExploreOptions = {}): Promise<ExploreResult> {
   const { dir, study: name, offline, network, signal, onProgress, ...rest } = options;
   const { cut, move, before, lags, swing, bull, bear, inversion, ...keys } = rest;
-  const [method, periods] = [checkedMethod(options), givenPeriods(options)];
+  // A slip in an option should cost no reading or fetching.
+  checkedMethod(options);
+  givenPeriods(options);
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
   const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore');
@@ -41,6 +43,32 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], horizon: [1], window: undefined };
   const read = await readInputs(unfitted, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
   const { study, inputs } = await planLook(unfitted, read, history);
+  const view = await explorationOf(study, inputs, options, workspace, { signal, onProgress });
+  const {
+    exploration: id,
+    coin,
+    dates: { from, to },
+    report,
+  } = view.result;
+  const subject = some(inputs.prices.map((prices) => prices.name));
+  await publishNoted(
+    workspace,
+    { command: 'explore', id, coin, subject, scored: { from, to } },
+    report,
+    await renderExploration(view),
+  );
+  return view.result;
+}
+
+/** Of the study's development data. */
+export async function explorationOf(
+  study: Study,
+  inputs: Inputs,
+  options: ExploreOptions,
+  workspace: Workspace,
+  controls: Controls,
+): Promise<ExploreView> {
+  const [method, periods] = [checkedMethod(options), givenPeriods(options)];
   const { settings, development: panel } = study;
   const { coin, bar, times } = panel;
 
@@ -50,8 +78,8 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   );
   const exploration = await stepThrough(
     panel,
-    { ...method, move: move ?? own.move, periods, delays },
-    { signal, onProgress },
+    { ...method, move: options.move ?? settings.move, periods, delays },
+    controls,
   );
   const { maps, values, ...figures } = exploration;
 
@@ -71,14 +99,7 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
     ...figures,
     maps: maps.map(({ levels, changes, ...map }) => map),
   };
-  const subject = some(inputs.prices.map((prices) => prices.name));
-  await publishNoted(
-    workspace,
-    { command: 'explore', id, coin, subject, scored: { from, to } },
-    result.report,
-    await renderExploration({ result, maps, values, times }),
-  );
-  return result;
+  return { result, maps, values, times };
 }
 
 async function stepThrough(panel: Panel, settings: ExploreSettings, controls: Controls): Promise<Exploration> {

@@ -1,27 +1,29 @@
 import { join } from 'node:path';
 import { mapValues } from '../core/arrays.ts';
-import { labelled } from '../core/controls.ts';
+import { type Controls, labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { formatTime } from '../core/time.ts';
 import { luckOf } from '../evidence/luck/luck.ts';
 import { renderReport } from '../report/report.ts';
+import { renderExploration } from '../report/sections/explore/page.ts';
 import { renderReproduction } from '../report/sections/reproduction.ts';
 import type { Recipe } from '../reproduce/recipe.ts';
 import { RECIPES, type RecipeName } from '../reproduce/recipes.ts';
 import type { Reproduction } from '../reproduce/reproduction.ts';
-import { assess } from '../study/assessment.ts';
-import { begin, complete } from '../study/conduct.ts';
+import { type Assessment, assess } from '../study/assessment.ts';
+import { type Begun, begin, complete } from '../study/conduct.ts';
 import { History } from '../study/history.ts';
 import { openHoldout } from '../study/holdout.ts';
-import { type Inputs, readInputs } from '../study/inputs.ts';
+import { type Inputs, panelOf, readInputs, studyBars } from '../study/inputs.ts';
 import { withScratchHistory } from '../study/scratch.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { planStudy } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { Workspace } from '../workspace/workspace.ts';
+import { type ExploreOptions, explorationOf } from './explore.ts';
 import type { StudyOptions } from './options.ts';
 import { publishNoted } from './publish.ts';
 import { simulatedFiles } from './simulated.ts';
@@ -52,21 +54,17 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
   const settings = withinPosts(asked, read);
   const controls = { threads: settings.threads, signal, onProgress };
 
-  // A workspace of its own, in which an interrupted reproduction goes on and no holdout of the user's is spent.
-  const { study } = await withScratchHistory((history) => planStudy(settings, read, history));
-  const id = idOf([name, study.id, study.dates]);
-  const own = await Workspace.open(workspace.reproduction(id));
-  const [honest, { test, ...comparison }] = await own.write(async () => {
-    const begun = await begin(settings, read, await History.read(own), controls);
-    await complete(begun.context, begun.inputs, labelled('Done honestly', controls));
-    await openHoldout(begun.context, false, controls);
-    const honest = await assess(begun.context, begun.inputs, controls);
-    await writeWhole(honest.result.report, await renderReport(honest));
-    return [
-      honest.result,
-      await recipe.compare({ ...begun, honest, dir: join(own.dir, 'protocols'), controls }),
-    ] as const;
+  const { id, dir: own, ...begun } = await honestly(name, settings, read, workspace, controls);
+  const honest = begun.honest.result;
+  const { test, ...comparison } = await recipe.compare({
+    ...begun,
+    dir: join(own, 'protocols'),
+    controls,
+    honestly: async (changes) => (await honestly(name, { ...settings, ...changes }, read, workspace, controls)).honest,
   });
+  const explored =
+    recipe.periods &&
+    (await describeData(begun, settings.from === recipe.dates?.from ? recipe.periods : {}, own, controls));
 
   const result: Reproduction = {
     name,
@@ -78,6 +76,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     ...comparison,
     asPublished: { strategies: mapValues(test.backtests, ({ metrics }) => metrics), luck: luckOf(test, { tries: 1 }) },
     honest,
+    exploration: explored,
   };
   const note = {
     command: 'reproduce',
@@ -91,10 +90,48 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
   return result;
 }
 
+/** An ordinary study with its holdout opened, in a workspace of its own: it resumes there, and spends nothing of the user's. */
+async function honestly(
+  name: string,
+  settings: Settings,
+  read: Inputs,
+  workspace: Workspace,
+  controls: Controls,
+): Promise<Begun & { id: string; dir: string; honest: Assessment }> {
+  const { study } = await withScratchHistory((history) => planStudy(settings, read, history));
+  const id = idOf([name, study.id, study.dates]);
+  const own = await Workspace.open(workspace.reproduction(id));
+  return own.write(async () => {
+    const begun = await begin(settings, read, await History.read(own), controls);
+    await complete(begun.context, begun.inputs, labelled(`Done honestly from ${study.dates.first}`, controls));
+    await openHoldout(begun.context, false, controls);
+    const honest = await assess(begun.context, begun.inputs, controls);
+    await writeWhole(honest.result.report, await renderReport(honest));
+    return { ...begun, id, dir: own.dir, honest };
+  });
+}
+
+/** The report of `explore`, on all of a study's dates. */
+async function describeData(
+  { context: { study }, inputs }: Begun,
+  periods: ExploreOptions,
+  dir: string,
+  controls: Controls,
+): Promise<string> {
+  const development = panelOf(study.settings, inputs, studyBars(study.settings, inputs));
+  const view = await explorationOf({ ...study, development }, inputs, periods, await Workspace.open(dir), controls);
+  await writeWhole(view.result.report, await renderExploration(view));
+  return view.result.report;
+}
+
 async function dataFor(name: string, recipe: Recipe, keys: StudyKeys, workspace: Workspace): Promise<StudyKeys> {
   if (keys.simulated && keys.prices === undefined) {
-    const market = { seed: keys.seed, days: SIMULATED_DAYS, carrier: recipe.posts ? 'posts' : 'metric' } as const;
-    return simulatedFiles(workspace, `NOISE.${keys.seed ?? 1}.${market.carrier}`, market);
+    const market = {
+      seed: keys.seed,
+      days: recipe.simulatedDays ?? SIMULATED_DAYS,
+      carrier: recipe.posts ? 'posts' : 'metric',
+    } as const;
+    return simulatedFiles(workspace, `NOISE.${keys.seed ?? 1}.${name}`, market);
   }
   if (recipe.posts && keys.posts === undefined)
     throw new InputError(

@@ -1,6 +1,6 @@
 // A study's threads, with the flaws of a published protocol swapped in.
-import { indexFrom, keep, mapped, presentIn } from '../core/arrays.ts';
-import { rowsAt } from '../features/rows.ts';
+import { indexFrom, keep, mapped, mapValues, presentIn } from '../core/arrays.ts';
+import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
 import { cnn, cnnNetwork } from '../models/cnn.ts';
 import type { Model } from '../models/model.ts';
 import { networkModel } from '../models/network.ts';
@@ -11,25 +11,44 @@ import { classesOf } from '../sentiment/words/classes.ts';
 import { type BayesParams, WORD_MODELS } from '../sentiment/words/models.ts';
 import { presence, type Vectors } from '../sentiment/words/vectors.ts';
 import fitting, { type FittingJobs, type FittingSetup } from '../study/fitting.ts';
-import type { Fold } from '../study/folds.ts';
 import { loadParts, type Parts } from '../study/parts.ts';
 
+export interface Flaws {
+  readonly flaws: readonly (keyof typeof FLAWS)[];
+  /** For `preparing`: the row before which the model is fitted. */
+  readonly trainedUpTo?: number;
+}
+type FlawedSetup = FittingSetup & Flaws;
+
+const throughFold: Parts['trainingRows'] = (_bars, labels, { end }) =>
+  keep(presentIn(labels.values), (row) => row < end);
+
+function firstOf(rows: Rows, outcomes: Outcomes, count: number): [Rows, Outcomes] {
+  return [rowsAt(rows, rows.at.subarray(0, count)), { ...outcomes, values: outcomes.values.subarray(0, count) }];
+}
+
+/** Features are selected and differenced before the split, with the test dates in view. */
+function preparing(parts: Parts, { folds, trainedUpTo = folds[0].start }: FlawedSetup): Parts {
+  const models = mapValues(
+    parts.models,
+    (model): Model => ({
+      ...model,
+      fit: (rows, outcomes, ...rest) => model.fit(...firstOf(rows, outcomes, indexFrom(rows.at, trainedUpTo)), ...rest),
+    }),
+  );
+  return { ...parts, models, trainingRows: throughFold };
+}
+
 /** The network stops early on the rows that it is scored on. Features are still chosen, and weights fitted, before them. */
-function stopping(parts: Parts, folds: readonly Fold[]): Parts {
+function stopping(parts: Parts, { folds }: FlawedSetup): Parts {
   const scoredFrom = (at: Int32Array): number =>
     indexFrom(at, folds.findLast(({ start }) => start <= at[at.length - 1])?.start ?? Infinity);
   const { select } = parts.preparations;
-  const selectEarlier: typeof select.fit = (rows, outcomes, ...rest) => {
-    const end = scoredFrom(rows.at);
-    return select.fit(
-      rowsAt(rows, rows.at.subarray(0, end)),
-      { ...outcomes, values: outcomes.values.subarray(0, end) },
-      ...rest,
-    );
-  };
+  const selectEarlier: typeof select.fit = (rows, outcomes, ...rest) =>
+    select.fit(...firstOf(rows, outcomes, scoredFrom(rows.at)), ...rest);
   return {
     ...parts,
-    trainingRows: (_bars, labels, { end }) => keep(presentIn(labels.values), (row) => row < end),
+    trainingRows: throughFold,
     preparations: { ...parts.preparations, select: { ...select, fit: selectEarlier } },
     models: { ...parts.models, cnn: networkModel(cnn.space, cnnNetwork, (at) => [scoredFrom(at), scoredFrom(at)]) },
   };
@@ -79,15 +98,12 @@ const rawBayes: Model<BayesParams, Posterior> = {
 
 const FLAWS = {
   stopping,
+  preparing,
   posterior: (parts: Parts): Parts => ({ ...parts, models: { ...parts.models, 'naive-bayes': rawBayes } }),
 };
-export type Flaw = keyof typeof FLAWS;
 
-export default function flawedFitting({
-  flaws,
-  ...setup
-}: FittingSetup & { readonly flaws: readonly Flaw[] }): Promise<FittingJobs> {
+export default function flawedFitting(setup: FlawedSetup): Promise<FittingJobs> {
   return fitting(setup, async () =>
-    flaws.reduce((parts, flaw) => FLAWS[flaw](parts, setup.folds), await loadParts(setup)),
+    setup.flaws.reduce((parts, flaw) => FLAWS[flaw](parts, setup), await loadParts(setup)),
   );
 }

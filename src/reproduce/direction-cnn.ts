@@ -11,16 +11,13 @@ import { walkForward } from '../study/folds.ts';
 import { type Point, paramsOf, trialOf } from '../study/trial.ts';
 import { winnerOf } from '../study/validation.ts';
 import { type Protocol, periodsBy, searchBy, wholePanel } from './protocol.ts';
-import type { Bench, Figure, FigureTable, Recipe } from './recipe.ts';
+import { type Bench, type Figure, type FigureTable, type Recipe, steps } from './recipe.ts';
 
 const TRIALS = { sample: 10, published: 400 };
 /** Validation runs from 60 to 80% of the dates, which is the last quarter of those before the test. */
 const FIRST_FIT = 0.75;
 const FOLDS = 3;
 const MACRO = 'GC=F SI=F CL=F ZB=F ZN=F ZT=F ^GSPC ^DJI ^IXIC ^NYA ^XAX ^VIX ^TNX'.split(' ');
-
-const steps = (from: number, to: number, by: number): number[] =>
-  Array.from({ length: (to - from) / by + 1 }, (_, i) => from + i * by);
 
 export const directionCnn: Recipe = {
   authors: 'Aldo Flores Mendoza (btc-direction-ml)',
@@ -74,7 +71,7 @@ export const directionCnn: Recipe = {
       flaws: ['stopping'],
       settings: { objective: 'sharpe' },
     };
-    const record = await searchBy(bench, published, points);
+    const { record } = await searchBy(bench, published, points);
     const winner = winnerOf(record);
     const onTest: Protocol = {
       ...published,
@@ -103,8 +100,8 @@ export const directionCnn: Recipe = {
         steps: [
           { change: `The best of ${points}, as published`, value: winner.sharpe ?? 0 },
           { change: `Taking the mean of ${some} trials, not the best`, value: meanSharpe(record.scored) },
-          { change: 'Stopping early on training rows, not on those scored', value: meanSharpe(stopped.scored) },
-          { change: 'Waiting for each value to be published', value: meanSharpe(waited.scored) },
+          { change: 'Stopping early on training rows, not on those scored', value: meanSharpe(stopped.record.scored) },
+          { change: 'Waiting for each value to be published', value: meanSharpe(waited.record.scored) },
         ],
       },
       tables: [await leakTable(bench, whole, winner)],

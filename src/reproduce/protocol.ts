@@ -5,25 +5,24 @@ import { InputError } from '../core/errors.ts';
 import type { Panel } from '../data/panel.ts';
 import { type Period, periodOf } from '../evidence/period.ts';
 import { holdoutScores } from '../evidence/verdict.ts';
-import type { Flaw } from '../leaks/flawed-fitting.ts';
+import type { Flaws } from '../leaks/flawed-fitting.ts';
 import { asSeenWhole } from '../study/caution.ts';
 import { isFailure } from '../study/evaluate.ts';
 import type { Ground } from '../study/fitting.ts';
-import { History, type StudyRecord } from '../study/history.ts';
+import { History } from '../study/history.ts';
 import { panelOf, studyBars } from '../study/inputs.ts';
-import { tradingOf } from '../study/search/recording.ts';
+import { type Context, tradingOf } from '../study/search/recording.ts';
 import { search } from '../study/search/search.ts';
 import type { Settings } from '../study/settings.ts';
-import { stageOf } from '../study/stage.ts';
+import { type Stage, stageOf } from '../study/stage.ts';
 import { horizonOf, type Point, trialOf } from '../study/trial.ts';
 import { type Workers, withWorkers } from '../study/workers.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { Bench } from './recipe.ts';
 
-export interface Protocol extends Ground {
+export interface Protocol extends Ground, Flaws {
   /** Shown as progress, and names its folder. */
   readonly name: string;
-  readonly flaws: readonly Flaw[];
   /** In place of the honest study's. */
   readonly settings?: Partial<Settings>;
 }
@@ -35,18 +34,19 @@ export function wholePanel({ context: { study }, inputs }: Bench): Panel {
 
 function withFlaws<Result>(
   { context, controls }: Bench,
-  { panel, folds, flaws }: Protocol,
+  { panel, folds, flaws, trainedUpTo }: Protocol,
   jobs: number,
   use: (workers: Workers) => Promise<Result>,
 ): Promise<Result> {
   return withWorkers({ ...context.study.settings, panel, folds }, jobs, controls, use, {
     module: 'leaks/flawed-fitting',
     flaws,
+    trainedUpTo,
   });
 }
 
 /** The honest study's first so many trials, under another protocol. */
-export async function searchBy(bench: Bench, protocol: Protocol, points: number): Promise<StudyRecord> {
+export async function searchBy(bench: Bench, protocol: Protocol, points: number): Promise<Context> {
   const {
     context: { study, record: own },
     controls,
@@ -64,7 +64,19 @@ export async function searchBy(bench: Bench, protocol: Protocol, points: number)
       throw new InputError(
         `Every trial failed under the protocol "${name}". The first said: ${record.failures[0].error}`,
       );
-    return record;
+    return context;
+  });
+}
+
+export function periodOn(stage: Stage, settings: Settings, point: Point, values: Float64Array): Period {
+  const card = stage.card(horizonOf(settings, point));
+  const predictions = stage.predictions(card.horizon, values);
+  return periodOf({
+    prices: stage.panel,
+    predictions,
+    card,
+    scores: holdoutScores(card, values, 1),
+    trading: tradingOf(settings, point),
   });
 }
 
@@ -79,15 +91,7 @@ export async function periodsBy(bench: Bench, protocol: Protocol, points: readon
         const [result] = (await workers.evaluate([trialOf(settings, point)], settings.seed)) ?? [];
         if (isFailure(result))
           throw new InputError(`${point.model} failed under the protocol "${protocol.name}": ${result.error}`);
-        const card = stage.card(horizonOf(settings, point));
-        const predictions = stage.predictions(card.horizon, result.values);
-        return periodOf({
-          prices: protocol.panel,
-          predictions,
-          card,
-          scores: holdoutScores(card, result.values, 1),
-          trading: tradingOf(settings, point),
-        });
+        return periodOn(stage, settings, point, result.values);
       }),
     ),
   );

@@ -3,7 +3,7 @@ import type { Controls } from '../core/controls.ts';
 import type { Period } from '../evidence/period.ts';
 import type { Assessment } from '../study/assessment.ts';
 import type { Begun } from '../study/conduct.ts';
-import type { StudyKeys } from '../study/settings.ts';
+import type { Settings, StudyKeys } from '../study/settings.ts';
 
 /** How a figure reads. */
 export type Unit = 'share' | 'skill' | 'ratio' | 'whole';
@@ -50,6 +50,8 @@ export interface Bench extends Begun {
   /** A folder for the recipe's own searches, which resume from it. */
   readonly dir: string;
   readonly controls: Controls;
+  /** Another honest study of the same files, with these keys changed. */
+  honestly(changes: Partial<Settings>): Promise<Assessment>;
 }
 
 export interface Recipe {
@@ -60,9 +62,17 @@ export interface Recipe {
   study(full: boolean): StudyKeys;
   /** The dates that the authors studied and tested on, if they name any. */
   readonly dates?: Pick<StudyKeys, 'from' | 'to' | 'holdoutFrom'>;
+  /** The authors explored their data too, in these periods of their dates. */
+  readonly periods?: Readonly<Record<'bull' | 'bear' | 'inversion', string>>;
+  /** Default 1,000. */
+  readonly simulatedDays?: number;
   /** What is fetched if no prices are given. */
   readonly feeds: Pick<StudyKeys, 'prices' | 'with'>;
   /** It reads posts, and this says where to get some. */
   readonly posts?: string;
   compare(bench: Bench): Promise<Comparison>;
 }
+
+/** From `from` to `to`, both included. */
+export const steps = (from: number, to: number, by: number): number[] =>
+  Array.from({ length: (to - from) / by + 1 }, (_, i) => from + i * by);

@@ -1,6 +1,11 @@
 import { directionCnn } from './direction-cnn.ts';
 import { naiveBayes } from './naive-bayes.ts';
+import { onchainLstm } from './onchain-lstm.ts';
 import type { Recipe } from './recipe.ts';
 
-export const RECIPES = { 'direction-cnn': directionCnn, 'naive-bayes': naiveBayes } satisfies Record<string, Recipe>;
+export const RECIPES = {
+  'onchain-lstm': onchainLstm,
+  'direction-cnn': directionCnn,
+  'naive-bayes': naiveBayes,
+} satisfies Record<string, Recipe>;
 export type RecipeName = keyof typeof RECIPES;

@@ -19,6 +19,8 @@ export interface Reproduction extends Omit<Comparison, 'test'> {
   readonly asPublished: Pick<StudyResult, 'strategies'> & { readonly luck: Luck };
   /** An ordinary study with its holdout opened, which has a report of its own. */
   readonly honest: StudyResult;
+  /** The path of the report that describes the data, where the authors did that too. */
+  readonly exploration?: string;
 }
 
 const FORMATS: Record<Unit, (value: number | null) => string> = {

@@ -22,8 +22,8 @@ export function reproductionText(result: Reproduction): string {
     tabled(figureRows(result)),
     paragraph(`${honest.summary.evidence} ${honest.summary.costs}`, 'Honest  '),
     `${paragraph(gapSentence(gap))}\n${tabled(gapRows(gap))}`,
-    ...tables.map((each) => `${each.title}\n${tabled(tableRows(each))}`),
+    ...tables.map((each) => `${paragraph(`${each.title}. ${each.note}`)}\n${tabled(tableRows(each))}`),
     notes.map((note) => paragraph(note, 'Note    ')).join('\n'),
-    `Report  ${printable(report)}\n        ${printable(honest.report)}`,
+    `Report  ${[report, honest.report, result.exploration ?? []].flat().map(printable).join('\n        ')}`,
   ].join('\n\n');
 }

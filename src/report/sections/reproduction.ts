@@ -21,7 +21,7 @@ const tabled = ([heading, ...rows]: string[][]): Html => table(heading, rows, `l
 export function renderReproduction(result: Reproduction, test: Period): Promise<string> {
   const { name, authors, claim, simulated, honest, gap, tables, substitutions, asPublished } = result;
   const theirs = { ...test, name: 'Their test' } as const;
-  const link = relative(dirname(result.report), honest.report).replaceAll('\\', '/');
+  const link = (path: string): string => relative(dirname(result.report), path).replaceAll('\\', '/');
   const about = ['reproduction', honest.coin, `${honest.dates.first} to ${honest.dates.last}`];
   const notes = honest.findings
     .filter(({ file }) => file === undefined)
@@ -32,9 +32,10 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
     html`
 <section>
   <h2>Side by side</h2>
-  <p>The first column is from the authors' own data, so a figure that differs here has not been refuted. The honest study is tested on the same dates as their protocol, and has <a href="${link}">its own report</a>.
+  <p>The first column is from the authors' own data, so a figure that differs here has not been refuted. The honest study is tested on the same dates as their protocol, and has <a href="${link(honest.report)}">its own report</a>.
   ${honest.summary.evidence} ${honest.summary.costs}</p>
   ${tabled(figureRows(result))}
+  ${result.exploration !== undefined && html`<p class="aside">The heat maps of each kind of market, the swings within them and the table of lags are in <a href="${link(result.exploration)}">the exploration of these dates</a>.</p>`}
   <h3>What stands in for the original</h3>
   <ul>${substitutions.map((each) => html`<li>${each}</li>`)}</ul>
 </section>

@@ -60,7 +60,7 @@ function methodSection({ dates, bars }: ExploreResult): Html {
   <h2>How it was worked out</h2>
   <dl class="facts">
     <dt>Dates</dt>
-    <dd>${count(bars, 'bar')}, from ${dates.from} to ${dates.to}. The data ends there: the holdout, from ${dates.holdout}, was not touched.</dd>
+    <dd>${count(bars, 'bar')}, from ${dates.from} to ${dates.to}. ${dates.holdout > dates.to && `The data ends there: the holdout, from ${dates.holdout}, was not touched.`}</dd>
     <dt>Own series</dt>
     <dd>The prices also give their volume, their range (high less low, over the close) and their volatility over 30 bars.</dd>
     <dt>Changes</dt>

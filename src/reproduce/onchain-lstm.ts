@@ -1,0 +1,261 @@
+import { groupBy, keep, minBy, pick, range } from '../core/arrays.ts';
+import { count, some } from '../core/format.ts';
+import { withMovesScaled } from '../data/mirror.ts';
+import type { Panel } from '../data/panel.ts';
+import { type PriceScores, priceScores } from '../evidence/prices.ts';
+import type { Scorecard } from '../evidence/scorecard.ts';
+import { mean } from '../stats/moments.ts';
+import { Random } from '../stats/random.ts';
+import type { ScoredTrial } from '../study/entries.ts';
+import { stageOf } from '../study/stage.ts';
+import { storedPredictions } from '../study/stored.ts';
+import { horizonOf, type Point } from '../study/trial.ts';
+import { type Protocol, periodOn, periodsBy, searchBy, wholePanel } from './protocol.ts';
+import { type Bench, type FigureTable, type Recipe, steps } from './recipe.ts';
+
+const TRIALS = { sample: 180, published: 291_600, history: 12 };
+const TRAINING = 0.7;
+const RANDOM_WALKS = 3;
+const FOREST = { trees: 100, leaves: 64, minLeaf: 5, featureShare: 0.5, bins: 63 };
+
+export const onchainLstm: Recipe = {
+  authors: 'Baroiu, Diaconita and Oprea (PeerJ Computer Science, 2023)',
+  claim:
+    "The best of 291,600 LSTMs on on-chain metrics forecasts Bitcoin's price with 9.3% less percentage error than the last price does, and 60% less at 14 days.",
+  dates: { from: '2021-07-01', to: '2022-06-30', holdoutFrom: '2022-05-07' },
+  periods: { bull: '..2021-11-08', bear: '2021-11-09..', inversion: '2021-10-09..2021-12-08' },
+  feeds: { prices: 'binance:BTC', with: ['coin-metrics:BTC', 'bitview:BTC', 'wikimedia:Bitcoin', 'fear-greed:BTC'] },
+  simulatedDays: 365,
+  study: (full) => ({
+    target: 'price',
+    horizon: [1, 3, 5, 7, 10, 14],
+    features: 'levels',
+    models: 'lstm',
+    trials: full ? TRIALS.published : TRIALS.sample,
+    refit: 100,
+    space: {
+      smooth: { window: steps(1, 30, 1) },
+      difference: { when: 'adf' },
+      select: { by: 'price', keep: 10_000, threshold: steps(40, 95, 5).map((percent) => percent / 100) },
+      lstm: {
+        lookback: 1,
+        units: [8, 16, 32, 64, 128],
+        rate: [0.0001, 0.001, 0.01],
+        dropout: steps(0, 8, 1).map((tenths) => tenths / 10),
+        batch: 32,
+        epochs: 100,
+        patience: 0,
+      },
+    },
+  }),
+
+  async compare(bench) {
+    const { study, record } = bench.context;
+    const { settings, plan, development } = study;
+    const panel = wholePanel(bench);
+    const [start, end] = [development.times.length, panel.times.length];
+    const { onTest, onValidation } = await picks(bench, 'As published', panel, plan.points);
+    const walks: number[] = [];
+    for (let walk = 1; walk <= RANDOM_WALKS; walk++) {
+      const random = new Random(settings.seed, 'walk', walk);
+      const prices = withMovesScaled(panel, 0, () => (random.bits() < 0 ? -1 : 1));
+      const own = await picks(
+        bench,
+        `Random walk ${walk}`,
+        { ...panel, ...prices },
+        Math.min(plan.points, TRIALS.sample),
+      );
+      walks.push(meanSaved(own.onTest));
+    }
+
+    const testing: Protocol = { name: 'Testing', panel, folds: [{ start, end }], flaws: [] };
+    const leaders = groupBy(record.ranked, (trial) => String(horizonOf(settings, trial))).map(([best]) => best);
+    const honest = (await periodsBy(bench, testing, leaders)).map(({ scores, predictions }, i) => ({
+      trial: leaders[i],
+      values: predictions.values,
+      price: scores.price as PriceScores,
+    }));
+    const theirs: Protocol = {
+      ...testing,
+      name: 'Fitting the forests',
+      flaws: ['preparing'],
+      trainedUpTo: Math.floor(TRAINING * end),
+    };
+    const forests = await periodsBy(
+      bench,
+      theirs,
+      onTest.map(({ trial }) => asForest(trial)),
+    );
+    const best = minBy(onTest, ({ price }) => -saved(price));
+    const test = periodOn(await stageOf(settings, panel, testing.folds), settings, best.trial, best.values);
+    const history = await bench.honestly({
+      from: undefined,
+      to: undefined,
+      holdoutFrom: undefined,
+      refit: undefined,
+      trials: Math.min(plan.points, TRIALS.history),
+    });
+
+    const at = (all: readonly Tested[], horizon: number): number | null => {
+      const found = all.find(({ trial }) => horizonOf(settings, trial) === horizon);
+      return found ? saved(found.price) : null;
+    };
+    const { holdout, winner, dates, verdict, findings } = history.result;
+    const thin = findings.filter(({ code }) => code === 'thin-input');
+    return {
+      test,
+      figures: [
+        {
+          name: 'Error saved, mean of the horizons',
+          unit: 'skill',
+          claimed: 0.093,
+          asPublished: meanSaved(onTest),
+          honest: meanSaved(honest),
+        },
+        ...settings.horizon.map((horizon) => ({
+          name: `At ${count(horizon, 'day')}`,
+          unit: 'skill' as const,
+          claimed: horizon === 14 ? 0.6 : null,
+          asPublished: at(onTest, horizon),
+          honest: at(honest, horizon),
+        })),
+      ],
+      gap: {
+        measure: 'error saved on the test',
+        unit: 'skill',
+        steps: [
+          { change: `The best of ${plan.points} on the test, as published`, value: meanSaved(onTest) },
+          { change: 'Picking on the dates before the test', value: meanSaved(onValidation) },
+          { change: 'Selecting and differencing inside each fold, walking forward', value: meanSaved(honest) },
+        ],
+      },
+      tables: [
+        winnersTable(
+          onTest,
+          forests.map(({ scores }) => scores.price as PriceScores),
+        ),
+        {
+          title: 'The same protocol on random walks',
+          note: 'Each day of the price is turned upside down at random, so nothing forecasts it. Whatever is saved here, picking made.',
+          columns: [{ name: 'Error saved, mean of the horizons', unit: 'skill' }],
+          rows: walks.map((value, i) => ({ name: `Walk ${i + 1}`, values: [value] })),
+        },
+        {
+          title: 'Done honestly on the whole history',
+          note: `${count(history.result.trials, 'trial')} from ${dates.first}, with the holdout from ${dates.holdout}. The verdict is ${verdict}.${thin.map(({ message }) => ` ${message}`).join('')}`,
+          columns: [
+            { name: 'Calls', unit: 'whole' },
+            { name: 'Error saved', unit: 'skill' },
+            { name: 'p', unit: 'ratio' },
+          ],
+          rows: holdout?.price
+            ? [
+                {
+                  name: `Winner, at ${count(Number(winner.params.horizon), 'day')}`,
+                  values: [holdout.n, saved(holdout.price), holdout.pValue],
+                },
+              ]
+            : [],
+        },
+      ],
+      substitutions: [
+        `The authors had 54 Glassnode metrics, and the volume and sentiment of tweets. This run has ${count(panel.columns.length, 'series', 'series')} besides the price, each used once it was published.`,
+        'The paper gives the size of its grid but not all its values, so the thresholds, units, rates and dropouts are ours.',
+        'The network forecasts the return, which is then scored as a price, and is scaled on its training rows. The forest is ours, on the same metrics.',
+        ...(plan.points < TRIALS.published
+          ? [
+              `It draws ${plan.points} of the 291,600 trials, so picking saves less than it would. --full draws them all.`,
+            ]
+          : []),
+      ],
+    };
+  },
+};
+
+/** A trial, and its forecasts and errors on the test dates. */
+interface Tested {
+  readonly trial: ScoredTrial;
+  readonly values: Float64Array;
+  readonly price: PriceScores;
+}
+
+/** The share of the last price's mean absolute percentage error that the forecast saves. */
+const saved = ({ model, martingale }: PriceScores): number => 1 - model.mape / martingale.mape;
+const meanSaved = (all: readonly Tested[]): number => mean(all.map(({ price }) => saved(price)));
+
+function asForest({ params }: Point): Point {
+  const shared = Object.entries(params).filter(([name]) => name === 'horizon' || name.includes('.'));
+  return { model: 'forest', params: { ...Object.fromEntries(shared), ...FOREST } };
+}
+
+/** One fit on the first 70%, and each horizon's best trial by the test dates, and by those between. */
+async function picks(
+  bench: Bench,
+  name: string,
+  panel: Panel,
+  points: number,
+): Promise<Record<'onTest' | 'onValidation', Tested[]>> {
+  const { settings, development } = bench.context.study;
+  const [start, end] = [Math.floor(TRAINING * panel.times.length), panel.times.length];
+  const { record, history, stage } = await searchBy(
+    bench,
+    { name, panel, folds: [{ start, end }], flaws: ['preparing'], trainedUpTo: start },
+    points,
+  );
+  const firstTest = development.times.length - start;
+  const part = (card: Scorecard, isTest: boolean): Scorecard => {
+    const places = keep(range(0, card.rows.length), (place) => card.rows[place] >= firstTest === isTest);
+    return {
+      ...card,
+      rows: places.map((place) => card.rows[place]),
+      close: pick(card.close, places),
+      outcomes: pick(card.outcomes, places),
+    };
+  };
+  const all: (Tested & { before: number })[] = [];
+  for await (const { trial, values } of storedPredictions(record, history)) {
+    const [before, price] = [false, true].map((isTest) =>
+      priceScores(part(stage.card(horizonOf(settings, trial)), isTest), values),
+    );
+    all.push({ trial, values: values.subarray(firstTest), price, before: before.model.mape });
+  }
+  const horizons = settings.horizon
+    .map((horizon) => all.filter(({ trial }) => horizonOf(settings, trial) === horizon))
+    .filter(({ length }) => length > 0);
+  return {
+    onTest: horizons.map((trials) => minBy(trials, ({ price }) => price.model.mape)),
+    onValidation: horizons.map((trials) => minBy(trials, ({ before }) => before)),
+  };
+}
+
+function winnersTable(winners: readonly Tested[], forests: readonly PriceScores[]): FigureTable {
+  const columns = [
+    ['Threshold', 'ratio'],
+    ['Smoothing', 'whole'],
+    ['RMSE', 'whole'],
+    ['MAE', 'whole'],
+    ['MAPE', 'share'],
+    ['Last price', 'share'],
+    ['Forest', 'share'],
+  ] as const;
+  const metrics = [
+    ...new Set(winners.flatMap(({ trial }) => trial.features.map((name) => name.replace(/\.differenced$/, '')))),
+  ];
+  return {
+    title: 'Their winner at each horizon',
+    note: `Errors on the test dates; the last two columns are the MAPE of the martingale and of a random forest. The metrics closest to the price were ${some(metrics, 8)}.`,
+    columns: columns.map(([name, unit]) => ({ name, unit })),
+    rows: winners.map(({ trial: { params }, price: { model, martingale } }, i) => ({
+      name: count(Number(params.horizon), 'day'),
+      values: [
+        Number(params['select.threshold']),
+        Number(params['smooth.window']),
+        model.rmse,
+        model.mae,
+        model.mape,
+        martingale.mape,
+        forests[i].model.mape,
+      ],
+    })),
+  };
+}
