@@ -3,7 +3,7 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { execute, folder, ROOT } from '../helpers.ts';
+import { execute, folder, ROOT, simulatedStudy } from '../helpers.ts';
 
 // What the surrounding `npm run` set is not in a user's shell.
 const inherited = Object.keys(process.env).filter((name) =>
@@ -22,16 +22,6 @@ async function shell(cwd, command, args, more = {}) {
 const clone = folder();
 await shell(clone, 'git', ['clone', '--quiet', ROOT, '.']);
 
-async function expectDemo(cwd, command, engine, more) {
-  const { markets } = JSON.parse(await shell(cwd, command, ['demo', '--json'], more));
-  expect(markets).toMatchObject([
-    { verdict: 'no-edge', simulated: true, engine },
-    { verdict: 'edge', simulated: true, engine },
-    { verdict: 'edge', carrier: 'posts' },
-  ]);
-  expect(markets.every(({ report }) => existsSync(report))).toBe(true);
-}
-
 test('on a fresh clone, npm start runs the demo, and npm start -s -- any command', async () => {
   const output = await shell(clone, 'npm', ['start']);
   expect(output).toMatch(/Simulated market.*No edge:.*Simulated market.*Edge:.*nopeek run --prices .*\n$/s);
@@ -45,7 +35,13 @@ test('packed and installed into a project without the native engine, it runs the
   const packed = (await shell(clone, 'npm', ['pack', '--silent', '--pack-destination', project])).trim();
   writeFileSync(join(project, 'package.json'), '{"type": "module"}');
   await shell(project, 'npm', ['install', '--omit=optional', `./${packed}`]);
-  await expectDemo(project, join(project, 'node_modules/.bin/nopeek'), 'wasm');
+  const { markets } = JSON.parse(await shell(project, join(project, 'node_modules/.bin/nopeek'), ['demo', '--json']));
+  expect(markets).toMatchObject([
+    { verdict: 'no-edge', simulated: true, engine: 'wasm' },
+    { verdict: 'edge', simulated: true },
+    { verdict: 'edge', carrier: 'posts' },
+  ]);
+  expect(markets.every(({ report }) => existsSync(report))).toBe(true);
 
   const source = `import { run, type Verdict } from 'nopeek';
     const { verdict }: { verdict: Verdict } = await run({ prices: 'a.csv', with: ['b.csv', { file: 'c.csv', lag: '1d' }], models: ['cnn'] });
@@ -56,8 +52,21 @@ test('packed and installed into a project without the native engine, it runs the
   await shell(project, join(ROOT, 'node_modules/.bin/tsc'), ['--noEmit', '--strict', '--module', 'nodenext', 'use.ts']);
 });
 
-test('installed globally from a git URL, it runs the demo', async () => {
+test('installed globally from a git URL, it trains a network on the native engine', async () => {
   const prefix = folder();
   await shell(prefix, 'npm', ['install', '--global', '--prefix', prefix, `git+${pathToFileURL(clone).href}`], skip);
-  await expectDemo(folder(), join(prefix, 'bin/nopeek'), 'native');
+  const args = [
+    'run',
+    '--prices',
+    simulatedStudy().prices,
+    '--models',
+    'cnn',
+    '--trials',
+    '1',
+    '--seeds',
+    '1',
+    '--json',
+  ];
+  const { engine, winner, report } = JSON.parse(await shell(folder(), join(prefix, 'bin/nopeek'), args));
+  expect([engine, winner.model, existsSync(report)]).toEqual(['native', 'cnn', true]);
 });

@@ -4,12 +4,15 @@ import { audit, autopsy, calibrate, forecast, reproduce, run } from '../../src/i
 import { editLines, fileWith, folder, simulatedStudy } from '../helpers.ts';
 import { expectSound, open } from './browser.ts';
 
-test.each([1200, 380])('an audit, an autopsy and a calibration draw at %i pixels', async (width) => {
+test('an audit, an autopsy and a calibration draw', async () => {
   const study = simulatedStudy();
-  await expectSound((await autopsy({ ...study, seeds: 2 })).report, width, 1);
-  await expectSound((await calibrate({ dir: folder(), markets: 1, days: 400, trials: 2 })).report, width, 1);
+  const pages = [
+    [(await autopsy({ ...study, seeds: 2 })).report, 1],
+    [(await calibrate({ dir: folder(), markets: 1, days: 400, trials: 2 })).report, 1],
+  ];
   editLines(study.prices, (lines) => lines.map((line, i) => `${line},${i === 0 ? 'prediction' : 0.4 + (i % 7) / 30}`));
-  await expectSound((await audit({ dir: study.dir, file: study.prices })).report, width, 6);
+  pages.push([(await audit({ dir: study.dir, file: study.prices })).report, 6]);
+  for (const [page, charts] of pages) for (const width of [1200, 380]) await expectSound(page, width, charts);
 });
 
 test('a study of risk, its forecast, a comparison of coins and a reproduction draw', async () => {

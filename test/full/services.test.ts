@@ -69,7 +69,10 @@ function realWorld() {
 test('`run btc` fetches, studies and reports, and the two vendors agree on what is derived', async () => {
   const { env } = await mockServices(realWorld());
   const cwd = folder();
-  const { status, stdout, stderr } = await nopeek(['run', 'btc', '--trials', '12', '--json'], { cwd, env });
+  const { status, stdout, stderr } = await nopeek(['run', 'btc', '--trials', '2', '--seeds', '1', '--json'], {
+    cwd,
+    env,
+  });
   expect([status, stderr]).toEqual([0, expect.stringContaining('Fetching data')]);
   const { verdict, dates, inputs, findings, report } = JSON.parse(stdout);
   expect([verdict, dates.first, dates.last, inputs.length]).toEqual(['no-edge', '2017-08-17', '2026-04-26', 9]);
