@@ -1,20 +1,15 @@
-import { groupBy, keep, minBy, pick, range } from '../core/arrays.ts';
+import { groupBy, minBy } from '../core/arrays.ts';
 import { count, some } from '../core/format.ts';
 import { withMovesScaled } from '../data/mirror.ts';
-import type { Panel } from '../data/panel.ts';
-import { type PriceScores, priceScores } from '../evidence/prices.ts';
-import type { Scorecard } from '../evidence/scorecard.ts';
-import { mean } from '../stats/moments.ts';
+import type { PriceScores } from '../evidence/prices.ts';
 import { Random } from '../stats/random.ts';
-import type { ScoredTrial } from '../study/entries.ts';
 import { stageOf } from '../study/stage.ts';
-import { storedPredictions } from '../study/stored.ts';
 import { horizonOf, type Point } from '../study/trial.ts';
-import { type Protocol, periodOn, periodsBy, searchBy, wholePanel } from './protocol.ts';
-import { type Bench, type FigureTable, type Recipe, steps } from './recipe.ts';
+import { meanSaved, picks, saved, type Tested, TRAINING } from './picking.ts';
+import { type Protocol, periodOn, periodsBy, wholePanel } from './protocol.ts';
+import { type FigureTable, type Recipe, steps } from './recipe.ts';
 
 const TRIALS = { sample: 180, published: 291_600, history: 12 };
-const TRAINING = 0.7;
 const RANDOM_WALKS = 3;
 const FOREST = { trees: 100, leaves: 64, minLeaf: 5, featureShare: 0.5, bins: 63 };
 
@@ -172,60 +167,9 @@ export const onchainLstm: Recipe = {
   },
 };
 
-/** A trial, and its forecasts and errors on the test dates. */
-interface Tested {
-  readonly trial: ScoredTrial;
-  readonly values: Float64Array;
-  readonly price: PriceScores;
-}
-
-/** The share of the last price's mean absolute percentage error that the forecast saves. */
-const saved = ({ model, martingale }: PriceScores): number => 1 - model.mape / martingale.mape;
-const meanSaved = (all: readonly Tested[]): number => mean(all.map(({ price }) => saved(price)));
-
 function asForest({ params }: Point): Point {
   const shared = Object.entries(params).filter(([name]) => name === 'horizon' || name.includes('.'));
   return { model: 'forest', params: { ...Object.fromEntries(shared), ...FOREST } };
-}
-
-/** One fit on the first 70%, and each horizon's best trial by the test dates, and by those between. */
-async function picks(
-  bench: Bench,
-  name: string,
-  panel: Panel,
-  points: number,
-): Promise<Record<'onTest' | 'onValidation', Tested[]>> {
-  const { settings, development } = bench.context.study;
-  const [start, end] = [Math.floor(TRAINING * panel.times.length), panel.times.length];
-  const { record, history, stage } = await searchBy(
-    bench,
-    { name, panel, folds: [{ start, end }], flaws: ['preparing'], trainedUpTo: start },
-    points,
-  );
-  const firstTest = development.times.length - start;
-  const part = (card: Scorecard, isTest: boolean): Scorecard => {
-    const places = keep(range(0, card.rows.length), (place) => card.rows[place] >= firstTest === isTest);
-    return {
-      ...card,
-      rows: places.map((place) => card.rows[place]),
-      close: pick(card.close, places),
-      outcomes: pick(card.outcomes, places),
-    };
-  };
-  const all: (Tested & { before: number })[] = [];
-  for await (const { trial, values } of storedPredictions(record, history)) {
-    const [before, price] = [false, true].map((isTest) =>
-      priceScores(part(stage.card(horizonOf(settings, trial)), isTest), values),
-    );
-    all.push({ trial, values: values.subarray(firstTest), price, before: before.model.mape });
-  }
-  const horizons = settings.horizon
-    .map((horizon) => all.filter(({ trial }) => horizonOf(settings, trial) === horizon))
-    .filter(({ length }) => length > 0);
-  return {
-    onTest: horizons.map((trials) => minBy(trials, ({ price }) => price.model.mape)),
-    onValidation: horizons.map((trials) => minBy(trials, ({ before }) => before)),
-  };
 }
 
 function winnersTable(winners: readonly Tested[], forests: readonly PriceScores[]): FigureTable {
