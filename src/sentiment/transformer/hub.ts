@@ -1,5 +1,5 @@
 // Files from the Hugging Face Hub, in the cache and under the environment variables that its own clients use.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { link, mkdir, rm, symlink } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, relative } from 'node:path';
@@ -94,8 +94,8 @@ function refusal(status: number, repository: string): InputError {
 
 async function pointAt(blob: string, file: string): Promise<void> {
   await mkdir(dirname(file), { recursive: true });
-  // A link whose blob was deleted would be in the way.
-  if (!existsSync(file)) await rm(file, { force: true });
+  // A link whose blob was deleted would be in the way. Where there is none, another download may be making it.
+  if (lstatSync(file, { throwIfNoEntry: false }) && !existsSync(file)) await rm(file, { force: true });
   // Windows keeps symbolic links for administrators.
   const linking = process.platform === 'win32' ? link(blob, file) : symlink(relative(dirname(file), blob), file);
   await linking.catch((error) => (codeOf(error) === 'EEXIST' ? undefined : Promise.reject(error)));
