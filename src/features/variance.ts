@@ -5,7 +5,7 @@ import type { Outcomes, Rows } from './rows.ts';
 import { decaying } from './running.ts';
 
 /** RiskMetrics' daily decay. */
-export const DECAY = 0.94;
+const DECAY = 0.94;
 /** Stands in at the first bar, before any return. */
 const FIRST_VARIANCE = 1e-4;
 /** One crash can be hundreds of times the usual variance, and would decide a whole fit. */

@@ -39,10 +39,20 @@ export function withoutRounding(deviation: number, centre: number): number {
   return deviation > 1e-11 * Math.abs(centre) ? deviation : 0;
 }
 
-/** The mean of this power of the z-scores, with divisor n: 3 gives the skewness, and 4 the plain (not excess) kurtosis. */
-export function standardMoment(values: Float64Array, power: number): number {
+/** The skewness and the plain (not excess) kurtosis, with divisor n. */
+export function shapeMoments(values: Float64Array): { skewness: number; kurtosis: number } {
   const deviations = centred(values);
-  return mean(deviations.map((each) => each ** power)) / (dot(deviations, deviations) / values.length) ** (power / 2);
+  let [second, third, fourth] = [0, 0, 0];
+  for (let i = 0; i < deviations.length; i++) {
+    const square = deviations[i] * deviations[i];
+    second += square;
+    third += square * deviations[i];
+    fourth += square * square;
+  }
+  return {
+    skewness: (Math.sqrt(values.length) * third) / second ** 1.5,
+    kurtosis: (values.length * fourth) / second ** 2,
+  };
 }
 
 /** Pearson's correlation; 0 if either side is constant. */

@@ -2,7 +2,7 @@
 
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
-import { InputError, Interrupted } from '../core/errors.ts';
+import { InputError, stopIfAsked } from '../core/errors.ts';
 import { amongCoins, confirmed, holdoutScores, type Shortfall, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
 import { asSeenWhole } from './caution.ts';
@@ -24,7 +24,7 @@ import { withWorkers } from './workers.ts';
 /** Scores the winner on the holdout, unless that is on record already. */
 export async function openHoldout(context: Context, again: boolean, controls: Controls): Promise<void> {
   const { study, record, history } = context;
-  if (controls.signal?.aborted) throw new Interrupted();
+  stopIfAsked(controls.signal);
   const latest = record.openings.at(-1);
   if (!latest || (again && latest.result && hasGrown(record))) await recordOpening(record, history, again);
   const opening = record.openings[record.openings.length - 1];

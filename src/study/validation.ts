@@ -1,5 +1,5 @@
 import type { Controls } from '../core/controls.ts';
-import { InputError, Interrupted } from '../core/errors.ts';
+import { InputError, stopIfAsked } from '../core/errors.ts';
 import { blockGains } from '../evidence/luck/overfitting.ts';
 import { gainsOver } from '../evidence/scorecard.ts';
 import type { Scores } from '../evidence/scores.ts';
@@ -104,7 +104,7 @@ export async function judgeValidation(
   let own = 0;
   for (const member of pool) {
     for await (const { trial, values } of storedPredictions(member, history)) {
-      if (signal?.aborted) throw new Interrupted();
+      stopIfAsked(signal);
       if (total > SLOW_TEST) onProgress?.({ task: 'Testing against luck', done: ++done, total });
       const horizon = horizonOf(member.entry.settings, trial);
       const gains = gainsOver(stage.card(horizon), values);

@@ -3,7 +3,7 @@ import { mapValues, pick, presentIn } from '../../core/arrays.ts';
 import { formatTime } from '../../core/time.ts';
 import { quantileOf } from '../../stats/bootstrap.ts';
 import { type DickeyFuller, dickeyFuller } from '../../stats/dickey-fuller.ts';
-import { centred, mean, sampleDeviation } from '../../stats/moments.ts';
+import { mean, sampleDeviation, shapeMoments } from '../../stats/moments.ts';
 import type { PeriodKind } from './periods.ts';
 import { FEWEST_VALUES, present, type Series } from './series.ts';
 
@@ -35,6 +35,7 @@ export function describe(series: Series, times: Float64Array, periods: Record<Pe
   const rows = presentIn(series.values);
   const [values, changes] = [pick(series.values, rows), present(series.changes)];
   const sorted = values.toSorted();
+  const { skewness, kurtosis } = shapeMoments(values);
   return {
     n: values.length,
     missing: times.length - values.length,
@@ -43,7 +44,8 @@ export function describe(series: Series, times: Float64Array, periods: Record<Pe
     changing: changes.reduce((moves, change) => moves + Number(change !== 0), 0) / (changes.length || 1),
     ...spreadOf(values),
     quartiles: [0, 0.25, 0.5, 0.75, 1].map((share) => quantileOf(sorted, share)),
-    ...shapeOf(values),
+    skewness: defined(skewness),
+    excessKurtosis: defined(kurtosis - 3),
     adf: { levels: unitRootTest(values), changes: unitRootTest(changes) },
     periods: mapValues(periods, (within) => spreadOf(present(pick(series.values, within)))),
   };
@@ -51,22 +53,6 @@ export function describe(series: Series, times: Float64Array, periods: Record<Pe
 
 function spreadOf(values: Float64Array): Spread {
   return { mean: defined(mean(values)), deviation: values.length < 2 ? null : defined(sampleDeviation(values)) };
-}
-
-/** One loop of plain products, since `standardMoment`'s powers take longer than the rest of a description. */
-function shapeOf(values: Float64Array): Pick<Description, 'skewness' | 'excessKurtosis'> {
-  const deviations = centred(values);
-  let [second, third, fourth] = [0, 0, 0];
-  for (let i = 0; i < deviations.length; i++) {
-    const square = deviations[i] * deviations[i];
-    second += square;
-    third += square * deviations[i];
-    fourth += square * square;
-  }
-  return {
-    skewness: defined((Math.sqrt(values.length) * third) / second ** 1.5),
-    excessKurtosis: defined((values.length * fourth) / second ** 2 - 3),
-  };
 }
 
 /** Null for a series with nothing random in it, such as a straight line. */

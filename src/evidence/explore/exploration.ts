@@ -13,7 +13,7 @@ import { type GivenPeriod, PERIOD_KINDS, type Period, periodOf, rowsOf, stretche
 import { FEWEST_VALUES, flawOf, type Series, type Skipped, seriesIn } from './series.ts';
 
 /** The heat maps' time and size grow with the square of it. */
-export const MOST_COLUMNS = 300;
+const MOST_COLUMNS = 300;
 const POWER = 0.8;
 
 export interface Method {

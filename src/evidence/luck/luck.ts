@@ -2,7 +2,7 @@
 import { barReturns } from '../../backtest/metrics.ts';
 import { tradedOf } from '../../backtest/strategies.ts';
 import { YEAR } from '../../core/time.ts';
-import { sampleDeviation, standardMoment } from '../../stats/moments.ts';
+import { sampleDeviation, shapeMoments } from '../../stats/moments.ts';
 import { Random } from '../../stats/random.ts';
 import type { Period } from '../period.ts';
 import { type Binomial, binomialTest, type PesaranTimmermann, pesaranTimmermann, separateCalls } from './calls.ts';
@@ -80,7 +80,7 @@ function sharpeConfidence(
   if (model.metrics.sharpe === null) return null;
   const returns = barReturns(model.equity);
   const toYearly = Math.sqrt(YEAR / prices.bar);
-  const [skewness, kurtosis] = [3, 4].map((power) => standardMoment(returns, power));
+  const { skewness, kurtosis } = shapeMoments(returns);
   const record = { sharpe: model.metrics.sharpe / toYearly, returns: returns.length, skewness, kurtosis };
   // Tries that nobody has seen are taken to differ as much as independent ones would by chance.
   const variance =

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setImmediate as breathe } from 'node:timers/promises';
 import { groupBy, minBy } from '../../core/arrays.ts';
-import { Interrupted } from '../../core/errors.ts';
+import { stopIfAsked } from '../../core/errors.ts';
 import { oneOf, real, whole } from '../../core/space.ts';
 import type { Params } from '../../core/types.ts';
 import { LOSSES } from '../../stats/loss.ts';
@@ -30,7 +30,7 @@ export const ngram: Trainer = {
     const report = async (): Promise<void> => {
       onProgress?.({ task: 'Training', done: trials.length, total: grid.length + 1 });
       await breathe();
-      if (signal?.aborted) throw new Interrupted();
+      stopIfAsked(signal);
     };
     for (const sharing of groupBy(grid, ({ c, ...rest }) => JSON.stringify(rest))) {
       await report();

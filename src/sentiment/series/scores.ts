@@ -1,6 +1,6 @@
 // Scores many posts, each for one coin or as a whole, and never the same one twice.
 import { setImmediate } from 'node:timers/promises';
-import { Interrupted } from '../../core/errors.ts';
+import { stopIfAsked } from '../../core/errors.ts';
 import { idOf } from '../../core/hash.ts';
 import { VERSION } from '../../core/version.ts';
 import { CoinFinder } from '../coins/finder.ts';
@@ -65,7 +65,7 @@ export async function scorePosts(
     for (let start = 0; start < total; start += BATCH) {
       // Lets a signal through.
       await setImmediate();
-      if (signal?.aborted) throw new Interrupted();
+      stopIfAsked(signal);
       onProgress?.({ task: 'Scoring posts', done: start, total });
       const keys = Array.from({ length: Math.min(BATCH, total - start) }, (_, i) => keyOf(start + i));
       const asked = [

@@ -161,7 +161,7 @@ export async function forecastOf(
 
   const bar = formatDuration(bars.bar);
   const name = `forecast-${coin.replace(/\W/g, '_')}-${bar}${live ? '' : `-${date.replaceAll(':', '')}`}`;
-  const record = live && doubts.length === 0 ? liveRecordOf(entry ? [...log, entry] : log, bars) : [];
+  const record = entry ? liveRecordOf([...log, entry], bars) : [];
   const sealed = Math.min(...sealedRows(coin, bars, history));
   const shown = sealed < bars.times.length ? 1 : CHARTED_BARS;
   return {

@@ -3,6 +3,7 @@
 import { groupBy } from '../../core/arrays.ts';
 import { amount, count, fixed, percent, signedPercent } from '../../core/format.ts';
 import { describeSpan, parseDuration } from '../../core/time.ts';
+import { UNNAMED } from '../../data/coin.ts';
 import { baselineName } from '../../evidence/sentences.ts';
 import type { ForecastResult } from './forecast.ts';
 import type { Origin } from './outlook.ts';
@@ -18,7 +19,7 @@ const EARNED = {
 const ahead = ({ bar }: ForecastResult, horizon: number): string => describeSpan(horizon * parseDuration(bar));
 
 export function forecastHeadline({ coin, close, date, live }: ForecastResult): string {
-  return `${live ? 'Forecast' : 'Replay'}: ${coin === 'unnamed' ? 'the price' : coin} from its close of ${amount(close)} on ${date}.`;
+  return `${live ? 'Forecast' : 'Replay'}: ${coin === UNNAMED ? 'the price' : coin} from its close of ${amount(close)} on ${date}.`;
 }
 
 /** Whether any chance of a rise is worth acting on. */
