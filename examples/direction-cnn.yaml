@@ -1,6 +1,6 @@
 # Aldo Flores Mendoza's search, as an ordinary study. Give it data with flags:
 #   nopeek run examples/direction-cnn.yaml --prices btc.csv --with onchain.csv --with vix.csv
-features: [indicators, columns]
+features: [indicators, zscores]
 models: cnn
 trials: 400
 slippage: 0

@@ -1,15 +1,23 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import fc from 'fast-check';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { formatTime } from '../src/core/time.ts';
 import { postsOfBars } from '../src/data/post-words.ts';
-import { simulateMarket } from '../src/data/simulate.ts';
+import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { ledger, reproduce } from '../src/index.ts';
 import flawedFitting from '../src/leaks/flawed-fitting.ts';
 import { RECIPES } from '../src/reproduce/recipes.ts';
+import { mostFollowed } from '../src/sentiment/posts/influencers.ts';
+import { Posts } from '../src/sentiment/posts/post.ts';
+import { readPosts } from '../src/sentiment/posts/read.ts';
 import { Corpus } from '../src/sentiment/words/corpus.ts';
+import { rocAuc, rocCurve } from '../src/stats/ranks.ts';
 import { readStudyFile, settingsFrom } from '../src/study/study-file.ts';
 import { trialOf } from '../src/study/trial.ts';
-import { barsAt, folder, nopeek, ROOT } from './helpers.ts';
+import { barsAt, fileWith, folder, nopeek, ROOT } from './helpers.ts';
+import { mockServices } from './mocks/server.ts';
+import { simulatedWorld } from './mocks/world.ts';
 
 const figure = ({ figures }, name) => figures.find((each) => each.name === name);
 
@@ -130,7 +138,136 @@ test('onchain-lstm looks better when it picks on the test, on a market that noth
   // Each winner's MAPE against the last price's is the error saved at its horizon.
   const saved = tables[0].rows.map(({ values }) => 1 - values[4] / values[5]);
   expect(saved).toBeNear(figures.slice(1).flatMap(({ asPublished }) => asPublished ?? []));
-  expect(tables.map(({ rows }) => rows.length)).toEqual([saved.length, 3, 1]);
+  expect(tables.map(({ rows }) => rows.length)).toEqual([saved.length, 4, 1]);
+});
+
+test('onchain-lstm fetches its series, trains and keeps its scorer, and gives the honest side fewer trials', async () => {
+  const mock = await mockServices(simulatedWorld());
+  const { space } = RECIPES['onchain-lstm'].study(false);
+  const words = ['zorp', 'blick'];
+  const lines = Array.from(
+    { length: 200 },
+    (_, i) => `${words[i % 2]} ${'ab'.repeat(1 + (i >> 1))},${i % 2 ? 'negative' : 'positive'}`,
+  );
+  const options = {
+    name: 'onchain-lstm',
+    trials: 12,
+    space: { ...space, lstm: { ...space.lstm, units: 8, epochs: 2 } },
+    labelled: fileWith(`text,label\n${lines.join('\n')}`),
+    network: mock.network,
+    threads: 1,
+    dir: folder(),
+  };
+  vi.spyOn(RECIPES['onchain-lstm'], 'honestTrials', 'get').mockReturnValue(6);
+  onTestFinished(() => vi.restoreAllMocks());
+  const { honest, gap, tables, charts } = await reproduce(options);
+  expect(honest).toMatchObject({ coin: 'BTC', trials: 6, dates: { first: '2021-07-01', holdout: '2022-05-07' } });
+  expect(honest.inputs.map(({ source }) => source)).toEqual([
+    'Binance',
+    'Coin Metrics',
+    'Bitview',
+    'Wikimedia',
+    'Fear & Greed',
+  ]);
+  expect(gap.steps.slice(0, 2).map(({ change }) => change)).toEqual([
+    'The best of 12 on the test, as published',
+    'Trying only the first 6',
+  ]);
+  // One made-up word tells each class, and VADER knows neither.
+  expect(tables.at(-1).rows.map(({ values }) => values.slice(2))).toEqual([
+    [1, 0.83],
+    [0.5, 0.67],
+  ]);
+  expect(charts[0].curves[0].points).toContainEqual([0, 1]);
+
+  const [calls, tasks] = [mock.calls.length, []];
+  const again = await reproduce({ ...options, offline: true, onProgress: ({ task }) => tasks.push(task) });
+  expect([again.tables, mock.calls.length, tasks.filter((task) => /search|train/i.test(task))]).toEqual([
+    tables,
+    calls,
+    [],
+  ]);
+});
+
+const SMALL_HBA = {
+  select: { by: 'correlation', keep: 10 },
+  bigru: { lookback: 1, units: 8, rate: 0.01, dropout: 0, batch: 64, epochs: 15 },
+};
+
+test('influencer-trend finds the edge that later likes make, on a market that has none', async () => {
+  const { figures, gap, tables, charts, honest } = await reproduce({
+    name: 'influencer-trend',
+    simulated: true,
+    space: SMALL_HBA,
+    threads: 1,
+    dir: folder(),
+  });
+  const [published, known] = gap.steps.map(({ value }) => value);
+  expect([published > 0.7, known < published - 0.1, honest.verdict]).toEqual([
+    true,
+    true,
+    expect.not.stringMatching(/^edge|suspect/),
+  ]);
+  // The likes know one day ahead.
+  expect([figures[2].asPublished, tables[0].rows[0].values[0], charts[0].curves[0].points[0]]).toEqual([
+    1,
+    published,
+    [1, published],
+  ]);
+});
+
+test("influencer-trend takes each coin's daily scores from its own file, however short, and notes each coin", async () => {
+  const files = ['btc', 'eth'].map((coin, i) => {
+    const market = simulateMarket({ seed: i + 1, days: 400 });
+    const { times, close } = market.bars;
+    // The score gives away the next day, and the prices beside it are under the wrong names.
+    const rows = Array.from(
+      times.subarray(238, 399),
+      (time, row) => `${formatTime(time)},3,1,2,2,${Math.sign(close[239 + row] - close[238 + row])}`,
+    );
+    return {
+      prices: fileWith(marketCsv(market).prices, `${coin}.csv`),
+      with: fileWith(`date,close,high,low,open,compound\n${rows.join('\n')}`, `${coin}_scores.csv`),
+    };
+  });
+  const dir = folder();
+  const [prices, scores] = ['prices', 'with'].map((key) => files.map((each) => each[key]));
+  const options = { name: 'influencer-trend', prices, space: SMALL_HBA, threads: 1, dir };
+  const { tables, honest } = await reproduce({ ...options, with: scores });
+  expect(tables[0].rows.map(({ name, values }) => [name, values[0] > 0.9])).toEqual([
+    ['BTC', true],
+    ['ETH', true],
+  ]);
+  // The last fifth of 161 days starts at the 129th.
+  expect(honest).toMatchObject({
+    verdict: 'too-little-data',
+    dates: { holdout: formatTime(Date.UTC(2016, 0, 1 + 238 + 128)) },
+  });
+  expect((await ledger({ dir })).notes.map(({ coin }) => coin).sort()).toEqual(['BTC', 'ETH']);
+  await expect(reproduce({ ...options, with: scores[0] })).rejects.toThrow('No file has the sentiment of ETH');
+});
+
+test('the influencers are the authors with the most followers', async () => {
+  const rows = ['ann,5', 'Bob,-1', 'cy,7', 'bob,9', 'dee,7', 'eve,'].map((row) => `2024-01-02T10:00Z,hello,${row}`);
+  const posts = new Posts();
+  await readPosts(fileWith(`time,text,username,followers\n${rows.join('\n')}`), posts, {});
+  expect([mostFollowed(posts, 2), mostFollowed(posts, 9)]).toEqual([
+    ['bob', 'cy'],
+    ['bob', 'cy', 'dee', 'ann'],
+  ]);
+});
+
+test('the area under a ROC curve is the AUC, with ties too', () => {
+  const cases = fc.array(fc.tuple(fc.integer({ min: 0, max: 5 }), fc.boolean()), { maxLength: 30 });
+  fc.assert(
+    fc.property(cases, (some) => {
+      const all = [...some, [2, true], [3, false]];
+      const ranking = [Float64Array.from(all, ([score]) => score), (i) => all[i][1]];
+      const points = rocCurve(...ranking);
+      const area = points.slice(1).reduce((sum, [x, y], i) => sum + ((x - points[i][0]) * (y + points[i][1])) / 2, 0);
+      expect(area).toBeCloseTo(rocAuc(...ranking), 12);
+    }),
+  );
 });
 
 test.each(Object.keys(RECIPES))('the example study of %s is its full recipe', async (name) => {
@@ -141,8 +278,11 @@ test.each(Object.keys(RECIPES))('the example study of %s is its full recipe', as
 });
 
 test.each([
-  [{ name: 'other' }, /Choose from onchain-lstm, direction-cnn, naive-bayes/],
+  [{ name: 'other' }, /Choose from onchain-lstm, influencer-trend, direction-cnn, naive-bayes/],
   [{ name: 'naive-bayes' }, /--posts FILE.*CrypTop12/],
+  [{ name: 'influencer-trend' }, /--posts FILE.*CrypTop12.*daily scores.*--with FILE/],
+  [{ name: 'naive-bayes', simulated: true, prices: 'btc.csv' }, /Leave out --prices, or --simulated/],
+  [{ name: 'naive-bayes', simulated: true, labelled: 'a.csv' }, /trains no scorer. Leave out --labelled/],
 ])('%j is refused', async (options, message) => {
   await expect(reproduce({ ...options, dir: folder() })).rejects.toThrow(message);
 });

@@ -74,7 +74,9 @@ export function dataFlags(command: Command): Command {
 
 /** Shorthand for the keys of a study file. Defaults live with the keys, so that a flag left out overrides nothing. */
 export function studyFlags(command: Command, seeds = 5): Command {
-  dataFlags(command).option('--keywords <file>', 'the only words for naive-bayes and its kin');
+  dataFlags(command)
+    .option('--keywords <file>', 'the only words for naive-bayes and its kin')
+    .option('--post-columns <names>', 'from volume,mean,bullish,disagreement,weighted (default: all)', commaList);
   filterFlags(command)
     .optionsGroup('Study:')
     .option('--target <name>', 'direction (default), price, volatility or big-move')
@@ -87,7 +89,7 @@ export function studyFlags(command: Command, seeds = 5): Command {
     )
     .option(
       '--features <sets>',
-      'from indicators,returns,volatility,calendar,columns (the default five), levels, risk, or a .js file',
+      'from indicators,returns,volatility,calendar,columns (the default five), zscores, levels, candles, risk, or a .js file',
       commaList,
     )
     .option('--search <method>', 'random (default), grid or tpe')

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { command, print, supervised } from './command.ts';
-import { dataFlags, numeric, readingFlags } from './flags.ts';
+import { commaList, dataFlags, numeric, readingFlags, repeated } from './flags.ts';
 
 export function addReproduce(nopeek: Command): void {
   const reproduce = command(
@@ -9,14 +9,23 @@ export function addReproduce(nopeek: Command): void {
     "run a published study by its authors' protocol, and by ours",
     'reproduce naive-bayes --simulated',
   )
-    .argument('<name>', 'onchain-lstm, direction-cnn or naive-bayes')
+    .argument('<name>', 'onchain-lstm, influencer-trend, direction-cnn or naive-bayes')
     .option('--full', 'the published budget, not a seeded sample; it resumes')
     .option('--simulated', 'on a simulated market, offline')
     .option('--trials <n>', 'the size of the sample', numeric)
     .option('--seed <n>', '(default: 1)', numeric)
     .option('--offline', 'take feeds from the store, without fetching')
     .option('--threads <n>', '(default: all cores)', numeric);
-  readingFlags(dataFlags(reproduce)).action(async (name, { json, ...options }) => {
+  dataFlags(reproduce)
+    .option(
+      '--accounts <names>',
+      "only these authors' posts (default for influencer-trend: the 70 most followed)",
+      commaList,
+    )
+    .option('--keywords <file>', 'the only words for naive-bayes')
+    .option('--labelled <file>', "texts with labels, to train the study's scorer on; repeatable", repeated)
+    .option('--labels <meanings>', 'as in 0=negative,1=skip,2=positive; once, or once for each file', repeated);
+  readingFlags(reproduce).action(async (name, { json, ...options }) => {
     const { reproduce } = await import('../commands/reproduce.ts');
     const { reproductionText } = await import('./views/reproduction.ts');
     print(json, await supervised((controls) => reproduce({ name, ...options, ...controls })), reproductionText);

@@ -43,6 +43,7 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['zone', 'of the times that name none; UTC if left out', 'America/New_York'],
     ['maxPosts', 'the most that one fetch takes from a feed; X charges for each', 1000],
     ['settled', 'likes count as final this long after a post; only true if they then hardly grow', '2d'],
+    ['postColumns', 'which of their series the models get; all if left out', ['volume', 'mean']],
     ['keywords', 'the only words for naive-bayes and its kin, one a line', 'keywords.txt'],
   ],
   'What to forecast': [
@@ -51,7 +52,7 @@ const SECTIONS: Record<string, readonly Line[]> = {
     ['horizon', 'this many bars ahead; with several, the search chooses'],
   ],
   'The search. Every trial counts against the verdict, in this study and in later ones': [
-    ['features', 'also levels, risk, or the path of your own module'],
+    ['features', 'also zscores, levels, candles, risk, or the path of your own module'],
     ['models', 'also baseline, forest, lstm, bigru, naive-bayes, average, or a module'],
     ['search', 'or grid, or tpe'],
     ['trials', 'if left out, 90 (24 for risk), or all that a grid holds or a budget allows', 90],

@@ -1,11 +1,10 @@
 import { InputError } from '../core/errors.ts';
 import type { Network } from '../data/services/http.ts';
 import type { StudyResult } from '../study/assessment.ts';
-import { eachCoin, groupId } from '../study/coins.ts';
+import { groupId, readCoins } from '../study/coins.ts';
 import { type Begun, resume } from '../study/conduct.ts';
 import { History, type Subject } from '../study/history.ts';
 import { checkUnspent, openHoldout } from '../study/holdout.ts';
-import { readInputs } from '../study/inputs.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { planStudy } from '../study/study.ts';
 import { describePoint } from '../study/trial.ts';
@@ -29,7 +28,7 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
     const studies: Begun[] = [];
     for (const record of records) studies.push(await resume(record, history, controls, device));
     for (const { context } of studies) await openHoldout(context, again, controls);
-    return publish(studies, records.length > 1 ? id : undefined, controls);
+    return (await publish(studies, records.length > 1 ? id : undefined, controls)).result;
   });
 }
 
@@ -44,10 +43,9 @@ async function chosenStudy(
     if (subject) return subject;
   }
   const ids: string[] = [];
-  for (const settings of await eachCoin(await settingsOf(name, keys, async () => history))) {
-    const inputs = await readInputs(settings, history.workspace, { ask: 'never', network });
+  const all = await settingsOf(name, keys, async () => history);
+  for (const { settings, inputs } of await readCoins(all, history.workspace, { ask: 'never', network }))
     ids.push((await planStudy(settings, inputs, history)).study.id);
-  }
   const subject = history.find(ids.length > 1 ? groupId(ids) : ids[0]);
   if (subject) return subject;
   throw new InputError(

@@ -1,14 +1,14 @@
-import { labelled } from '../core/controls.ts';
+import { type Controls, labelled } from '../core/controls.ts';
 import type { StudyResult } from '../study/assessment.ts';
-import { eachCoin, registerGroup } from '../study/coins.ts';
+import { type Prepared, readCoins, registerGroup } from '../study/coins.ts';
 import { type Begun, begin, complete } from '../study/conduct.ts';
 import { History } from '../study/history.ts';
 import { checkUnspent, openHoldout } from '../study/holdout.ts';
-import { type Inputs, readInputs } from '../study/inputs.ts';
 import { runControls } from '../study/probes/controls.ts';
+import type { Settings } from '../study/settings.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type StudyOptions, settingsOf, wholeNumber } from './options.ts';
-import { publish } from './publish.ts';
+import { type Published, publish } from './publish.ts';
 
 export interface RunOptions extends StudyOptions {
   /** Opens the holdout after the search. By default it stays sealed. */
@@ -23,21 +23,28 @@ export interface RunOptions extends StudyOptions {
 
 /** Searches, judges the trials on the validation dates, and writes the report. An interrupted search goes on. */
 export async function run(options: RunOptions = {}): Promise<StudyResult> {
-  const { dir, study: name, reveal, again = false, offline, network, signal, onProgress, ...rest } = options;
+  const { dir, study: name, reveal, again, offline, network, signal, onProgress, ...rest } = options;
   const { controls: controlled, rounds: asked, ...keys } = rest;
   const rounds = controlled || asked !== undefined ? wholeNumber('rounds', asked ?? 3, 1, 1000) : 0;
   const workspace = await Workspace.open(dir);
   const settings = await settingsOf(name, keys, () => History.read(workspace));
-  const coins = await eachCoin(settings);
-  const read: Inputs[] = [];
-  for (const own of coins)
-    read.push(await readInputs(own, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress }));
+  const coins = await readCoins(settings, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
   const controls = { threads: settings.threads, signal, onProgress };
+  return (await conduct(settings, coins, workspace, { reveal, again, rounds }, controls)).result;
+}
 
+/** All of `run` that follows the reading. `settings` are those that name all the coins. */
+export function conduct(
+  settings: Settings,
+  coins: readonly Prepared[],
+  workspace: Workspace,
+  { reveal, again = false, rounds = 0 }: Pick<RunOptions, 'reveal' | 'again' | 'rounds'>,
+  controls: Controls,
+): Promise<Published> {
   return workspace.write(async () => {
     const history = await History.read(workspace);
     const studies: Begun[] = [];
-    for (const [i, own] of coins.entries()) studies.push(await begin(own, read[i], history, controls));
+    for (const own of coins) studies.push(await begin(own.settings, own.inputs, history, controls));
     const records = studies.map(({ context }) => context.record);
     const group = coins.length > 1 ? await registerGroup(settings, records, history) : undefined;
     for (const { context, inputs } of studies) {

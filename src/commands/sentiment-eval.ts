@@ -1,3 +1,4 @@
+import { listOf, type Several } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
@@ -9,11 +10,9 @@ import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
 import {
   contextOf,
   type LabelledFiles,
-  listOf,
   readSets,
   type ScorerOptions,
   type SetSummary,
-  type Several,
   summaryOf,
 } from './sentiment-options.ts';
 

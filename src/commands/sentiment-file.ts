@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { isNew } from '../core/arrays.ts';
+import { isNew, listOf, type Several } from '../core/arrays.ts';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { parseDuration } from '../core/time.ts';
@@ -14,7 +14,7 @@ import { gatherPosts } from '../sentiment/series/gather.ts';
 import { scorePosts } from '../sentiment/series/scores.ts';
 import { mean } from '../stats/moments.ts';
 import { writeWhole } from '../workspace/atomic.ts';
-import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment-options.ts';
+import { contextOf, type ScorerOptions } from './sentiment-options.ts';
 
 export interface ScoreFilesOptions extends ScorerOptions, Filters, PostReading {
   /** Exports of posts, or feeds in the store. */

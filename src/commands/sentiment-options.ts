@@ -1,3 +1,4 @@
+import { listOf, type Several } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
@@ -10,11 +11,6 @@ import type { ScorerContext } from '../sentiment/scorers.ts';
 import type { ClassifierOptions } from '../sentiment/transformer/classifier.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
-
-/** One item stands for a list of one. */
-export type Several<Item> = Item | readonly Item[];
-
-export const listOf = <Item>(items: Several<Item> | undefined): Item[] => [items ?? []].flat() as Item[];
 
 export interface ScorerOptions extends WorkspaceOptions, ClassifierOptions {
   /** More coins to find, each as its ticker and then its names: `WIF,dogwifhat`. */

@@ -1,8 +1,9 @@
+import { listOf, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { scoreByCoin } from '../sentiment/by-coin.ts';
 import { CoinFinder } from '../sentiment/coins/finder.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
-import { contextOf, listOf, type ScorerOptions, type Several } from './sentiment-options.ts';
+import { contextOf, type ScorerOptions } from './sentiment-options.ts';
 
 export interface ScoreOptions extends ScorerOptions {
   readonly text: Several<string>;

@@ -1,4 +1,6 @@
 // Which labelled examples a model learns from.
+
+import { listOf } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { tableOf } from '../data/tables/formats.ts';
@@ -7,7 +9,7 @@ import { type ColumnOptions, columnFor } from '../sentiment/labelled/columns.ts'
 import type { LabelledSet } from '../sentiment/labelled/read.ts';
 import { Random } from '../stats/random.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import { type LabelledFiles, listOf, readSets } from './sentiment-options.ts';
+import { type LabelledFiles, readSets } from './sentiment-options.ts';
 
 /** Keeps the largest public set from drowning the others. */
 const PUBLIC_SAMPLE = 15_000;

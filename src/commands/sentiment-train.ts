@@ -1,5 +1,5 @@
 import { basename, resolve } from 'node:path';
-import { mapValues } from '../core/arrays.ts';
+import { listOf, mapValues, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count, quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
@@ -7,13 +7,14 @@ import type { Params } from '../core/types.ts';
 import { checked, gridOf } from '../sentiment/grid.ts';
 import { split } from '../sentiment/labelled/split.ts';
 import { isModelFolder, readSeen, writeModel } from '../sentiment/model-folder.ts';
+import type { Example } from '../sentiment/scorer.ts';
 import { BUILT_IN, openModel, trainerOf } from '../sentiment/scorers.ts';
-import type { Trial } from '../sentiment/trainer.ts';
+import type { Training, Trial } from '../sentiment/trainer.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
-import { controlsOf, listOf, type SetSummary, type Several, summaryOf } from './sentiment-options.ts';
-import { type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
+import { controlsOf, type SetSummary, summaryOf } from './sentiment-options.ts';
+import { type Mix, type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
 
 export interface TrainOptions extends WorkspaceOptions, MixOptions {
   /** The kind of model: `ngram` (the default) or `hdba`. */
@@ -49,17 +50,48 @@ export interface TrainResult {
 
 /** Trains a scorer on labelled files, and tests it on texts that played no part in any choice. */
 export async function sentimentTrain(options: TrainOptions): Promise<TrainResult> {
-  const { model = 'ngram', name = model, out, seed = 1 } = options;
-  const controls = controlsOf(options);
-  const { test: testShare = 0.15, validation: validationShare = 0.15 } = options;
-  checked('--test', testShare, { min: 0, max: 0.9, whole: false });
-  checked('--validation', validationShare, { min: 0.01, max: 0.9, whole: false });
-  checked('--seed', seed, { min: 0, max: 2 ** 32, whole: true });
+  const { model = 'ngram', name = model, out } = options;
   if (!/^\w[\w-]{0,63}$/.test(name) || BUILT_IN.has(name)) {
     throw new InputError(
       `A model cannot be named ${quote(name)}. Use letters, digits and dashes, or give --out a folder.`,
     );
   }
+  const { sets, ranking, train, validation, test, into } = await planTraining({ ...options, model });
+  const { folder, winner, trials } = await into(name, out);
+  const tested = async (): Promise<EvaluatedSet> =>
+    evaluate(
+      { name: 'test', examples: test, skipped: 0 },
+      new Map([[basename(folder), await openModel(folder)]]),
+      controlsOf(options),
+    );
+  return {
+    scorer: out === undefined ? name : folder,
+    folder,
+    model,
+    sets: sets.map(summaryOf),
+    ranking,
+    examples: { train: train.length, validation: validation.length, test: test.length },
+    params: winner,
+    trials,
+    test: test.length > 0 ? await tested() : null,
+  };
+}
+
+export interface TrainingPlan extends Mix, Record<'train' | 'validation' | 'test', readonly Example[]> {
+  /** The hash of all that decides the model. */
+  readonly id: string;
+  /** Trains it, and keeps it in the workspace under a name, or else in the folder `out`. */
+  into(name: string, out?: string): Promise<Training & { readonly folder: string }>;
+}
+
+/** Checks the options, and reads and splits the examples. */
+export async function planTraining(options: TrainOptions & { readonly model: string }): Promise<TrainingPlan> {
+  const { model, seed = 1 } = options;
+  const controls = controlsOf(options);
+  const { test: testShare = 0.15, validation: validationShare = 0.15 } = options;
+  checked('--test', testShare, { min: 0, max: 0.9, whole: false });
+  checked('--validation', validationShare, { min: 0.01, max: 0.9, whole: false });
+  checked('--seed', seed, { min: 0, max: 2 ** 32, whole: true });
   const trainer = await trainerOf(model);
   const grid = gridOf(trainer.space, mapValues(options.set ?? {}, listOf<Params[string]>));
   const workspace = await Workspace.open(options.dir);
@@ -85,41 +117,19 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
     );
   }
 
-  const folder = out === undefined ? workspace.model(name) : resolve(out);
-  // Training can take hours, so it marks the workspace's format and then leaves it free for studies.
-  if (out === undefined) await workspace.write(async () => {});
-  const job = { train, validation, grid, seed, encoder };
-  const { winner, trials } = await writeModel(
-    folder,
-    {
-      id: idOf([
-        model,
-        grid,
-        seed,
-        encoder,
-        ...[train, validation].map((part) => part.map((each) => JSON.stringify(each))),
-      ]),
-      trainer: model,
-      sets: sets.map((set) => set.name),
-    },
-    { texts: kept.map(({ text }) => text), parent },
-    (draft) => trainer.train({ ...job, folder: draft }, controls),
-  );
-  const tested = async (): Promise<EvaluatedSet> =>
-    evaluate(
-      { name: 'test', examples: test, skipped: 0 },
-      new Map([[basename(folder), await openModel(folder)]]),
-      controls,
+  const examples = [train, validation].map((part) => part.map((each) => JSON.stringify(each)));
+  const id = idOf([model, grid, seed, encoder, ...examples]);
+  const into: TrainingPlan['into'] = async (name, out) => {
+    const folder = out === undefined ? workspace.model(name) : resolve(out);
+    // Training can take hours, so it marks the workspace's format and then leaves it free for studies.
+    if (out === undefined) await workspace.write(async () => {});
+    const training = await writeModel(
+      folder,
+      { id, trainer: model, sets: sets.map((set) => set.name) },
+      { texts: kept.map(({ text }) => text), parent },
+      (draft) => trainer.train({ train, validation, grid, seed, encoder, folder: draft }, controls),
     );
-  return {
-    scorer: out === undefined ? name : folder,
-    folder,
-    model,
-    sets: sets.map(summaryOf),
-    ranking,
-    examples: { train: train.length, validation: validation.length, test: test.length },
-    params: winner,
-    trials,
-    test: test.length > 0 ? await tested() : null,
+    return { ...training, folder };
   };
+  return { id, sets, ranking, train, validation, test, into };
 }

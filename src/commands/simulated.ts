@@ -5,10 +5,15 @@ import { writeWhole } from '../workspace/atomic.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
 /** Writes a simulated market into the workspace, and gives the keys that name it: its prices, and whatever carries its signal. */
-export function simulatedFiles(workspace: Workspace, coin: string, market: MarketOptions): Promise<StudyKeys> {
+export function simulatedFiles(
+  workspace: Workspace,
+  coin: string,
+  market: MarketOptions,
+  folder: string = coin,
+): Promise<StudyKeys> {
   const csv = marketCsv(simulateMarket(market));
   const saved = async (name: keyof typeof csv): Promise<string> => {
-    const file = join(workspace.dir, 'markets', coin, `${name}.csv`);
+    const file = join(workspace.dir, 'markets', folder, `${name}.csv`);
     await writeWhole(file, csv[name]);
     return file;
   };

@@ -74,3 +74,8 @@ export function presentIn(values: Float64Array): Int32Array {
 export function isNew<T>(seen: Set<T>, item: T): boolean {
   return !seen.has(item) && Boolean(seen.add(item));
 }
+
+/** One item stands for a list of one. */
+export type Several<Item> = Item | readonly Item[];
+
+export const listOf = <Item>(items: Several<Item> | undefined): Item[] => [items ?? []].flat() as Item[];

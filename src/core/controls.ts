@@ -18,6 +18,10 @@ export interface Controls {
 export function labelled(name: string, { onProgress, ...controls }: Controls): Controls {
   return {
     ...controls,
-    onProgress: (progress) => onProgress?.({ ...progress, task: `${name}: ${progress.task.toLowerCase()}` }),
+    onProgress: (progress) =>
+      onProgress?.({
+        ...progress,
+        task: `${name}: ${progress.task.replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())}`,
+      }),
   };
 }

@@ -150,7 +150,7 @@ export function marketCsv({ bars, metrics, posts }: Market): { prices: string; m
     metrics: csv(Object.entries(metrics)),
     // Written only when it is asked for, since it is by far the longest.
     get posts() {
-      return posts ? postsCsv(bars.times, posts.tone, posts.seed) : '';
+      return posts ? postsCsv(bars, posts.tone, posts.seed) : '';
     },
   };
 }

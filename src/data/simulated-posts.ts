@@ -1,4 +1,5 @@
 import { DAY } from '../core/time.ts';
+import type { Bars } from '../core/types.ts';
 import { Random } from '../stats/random.ts';
 
 const OPENERS = ['', 'Honestly,', 'Looks like', 'Friends,', 'My view:', 'Today', 'Once again', 'As I said,', 'Well,'];
@@ -11,18 +12,27 @@ const POSTS_A_DAY = { fewest: 8, most: 20 };
 /** Of the posts, those with an opinion; and of those, the ones that share the day's tone. */
 const [OPINIONATED, AGREEING] = [0.8, 0.85];
 
-/** Made-up posts as CSV. Most of a day's opinions have the sign of its `tone`. */
-export function postsCsv(times: Float64Array, tone: Float64Array, seed: number): string {
-  const random = new Random(seed, 'posts');
+/** A post's likes are up to this many, and then ten times as many if its opinion comes true. */
+const LIKES = { most: 10, whenRight: 10 };
+
+/**
+ * Made-up posts as CSV. Most of a day's opinions have the sign of its `tone`. Their likes are counted afterwards, as a
+ * scraper's are, and so know the next day's move.
+ */
+export function postsCsv({ times, close }: Bars, tone: Float64Array, seed: number): string {
+  const [random, readers] = ['posts', 'likes'].map((name) => new Random(seed, name));
   const any = (items: readonly string[]): string => items[Math.floor(random.uniform() * items.length)];
   const lines = Array.from(times).flatMap((start, day) => {
     const length = POSTS_A_DAY.fewest + Math.floor(random.uniform() * (POSTS_A_DAY.most - POSTS_A_DAY.fewest + 1));
     return Array.from({ length }, () => {
-      const opinions = random.uniform() < AGREEING === tone[day] > 0 ? BULLISH : BEARISH;
+      const bullish = random.uniform() < AGREEING === tone[day] > 0;
+      const opinions = bullish ? BULLISH : BEARISH;
       const text =
         `${any(OPENERS)} ${any(SUBJECTS)} ${any(random.uniform() < OPINIONATED ? opinions : NEUTRAL)}`.trim();
-      return `${new Date(start + Math.floor(random.uniform() * DAY)).toISOString().slice(0, 19)}Z,"${text}"\n`;
+      const time = new Date(start + Math.floor(random.uniform() * DAY)).toISOString().slice(0, 19);
+      const right = bullish === close[day + 1] > close[day];
+      return `${time}Z,"${text}",${Math.floor(readers.uniform() * LIKES.most * (right ? LIKES.whenRight : 1))}\n`;
     }).sort();
   });
-  return `time,text\n${lines.join('')}`;
+  return `time,text,likes\n${lines.join('')}`;
 }

@@ -18,6 +18,9 @@ export const columns: FeatureSet = (shape) =>
     ];
   });
 
+/** The first of those alone, as Aldo Flores Mendoza takes each series. */
+export const zscores: FeatureSet = (shape) => columns(shape).filter(([name]) => name.endsWith('.z'));
+
 /** The close and every column as they are, for studies that difference or smooth them in the fold. A gap holds. */
 export const levels: FeatureSet = (shape) => {
   const held = (i: number): Indicator => {
@@ -29,3 +32,7 @@ export const levels: FeatureSet = (shape) => {
   };
   return [['close', ({ close }) => close], ...shape.columns.map((name, i) => [name, held(i)] as const)];
 };
+
+/** The rest of the bar as it is. With `levels`, that is all of it. */
+export const candles: FeatureSet = () =>
+  (['open', 'high', 'low', 'volume'] as const).map((field) => [field, (now) => now[field]]);

@@ -1,7 +1,7 @@
 import { range } from '../core/arrays.ts';
 import type { Panel } from '../data/panel.ts';
 import { calendar } from './calendar.ts';
-import { columns, levels } from './columns.ts';
+import { candles, columns, levels, zscores } from './columns.ts';
 import type { FeatureSet } from './feature.ts';
 import { indicators } from './indicators.ts';
 import { returns } from './returns.ts';
@@ -9,10 +9,17 @@ import { risk } from './risk.ts';
 import type { Rows } from './rows.ts';
 import { volatility } from './volatility.ts';
 
-export const FEATURE_SETS = { indicators, returns, volatility, calendar, columns, levels, risk } satisfies Record<
-  string,
-  FeatureSet
->;
+export const FEATURE_SETS = {
+  indicators,
+  returns,
+  volatility,
+  calendar,
+  columns,
+  zscores,
+  levels,
+  candles,
+  risk,
+} satisfies Record<string, FeatureSet>;
 
 /** Plays the panel to the features, one bar at a time. A missing value becomes 0, the trailing mean of a z-score. */
 export function featureRows(panel: Panel, sets: readonly FeatureSet[]): Rows {

@@ -61,6 +61,11 @@ export type Chart =
       readonly closes: Curve['points'];
       readonly bands: readonly (readonly { time: number; low: number; high: number }[])[];
     }
+  | ({
+      readonly type: 'lines';
+      readonly curves: readonly Omit<Curve, 'main'>[];
+      readonly chance: Curve['points'];
+    } & Record<'x' | 'y', { readonly name: string; readonly format: string }>)
   | { readonly type: 'power'; readonly curves: readonly Curve[] }
   | { readonly type: 'equity'; readonly curves: readonly Curve[]; readonly start: number }
   | { readonly type: 'drawdown'; readonly curves: readonly Curve[] }

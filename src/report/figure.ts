@@ -3,7 +3,9 @@ import { type Content, Html, html } from './html.ts';
 
 const MAX_POINTS = 1200;
 
-export const SERIES_COLOURS = ['model', 'both', 'long', 'short', 'hold', 'ink'].map((name) => `var(--${name})`);
+export const SERIES_COLOURS = ['model', 'both', 'long', 'short', 'hold', 'ink', 'rust', 'straw'].map(
+  (name) => `var(--${name})`,
+);
 
 /** A series' name, after a dash of its colour. */
 export function keyed({ name, colour }: { name: string; colour: string }): Html {

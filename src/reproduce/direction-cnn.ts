@@ -1,3 +1,5 @@
+import { backtestModel } from '../backtest/strategies.ts';
+import { minBy } from '../core/arrays.ts';
 import { count } from '../core/format.ts';
 import { sliceBars } from '../data/bars.ts';
 import type { Panel } from '../data/panel.ts';
@@ -8,10 +10,11 @@ import { LIGHTGBM_DEFAULTS } from '../models/boosting.ts';
 import { mean } from '../stats/moments.ts';
 import type { ScoredTrial } from '../study/entries.ts';
 import { walkForward } from '../study/folds.ts';
-import { type Point, paramsOf, trialOf } from '../study/trial.ts';
-import { winnerOf } from '../study/validation.ts';
+import { type Context, tradingOf } from '../study/search/recording.ts';
+import { storedPredictions } from '../study/stored.ts';
+import { horizonOf, type Point, paramsOf, trialOf } from '../study/trial.ts';
 import { type Protocol, periodsBy, searchBy, wholePanel } from './protocol.ts';
-import { type Bench, type Figure, type FigureTable, type Recipe, steps } from './recipe.ts';
+import { type Bench, columnsOf, type Figure, type FigureTable, type Recipe, steps } from './recipe.ts';
 
 const TRIALS = { sample: 10, published: 400 };
 /** Validation runs from 60 to 80% of the dates, which is the last quarter of those before the test. */
@@ -33,7 +36,7 @@ export const directionCnn: Recipe = {
     ],
   },
   study: (full) => ({
-    features: ['indicators', 'columns'],
+    features: ['indicators', 'zscores'],
     models: 'cnn',
     trials: full ? TRIALS.published : TRIALS.sample,
     slippage: 0,
@@ -57,7 +60,7 @@ export const directionCnn: Recipe = {
   async compare(bench) {
     const {
       context: { study },
-      honest,
+      assessment: { periods },
       inputs,
     } = bench;
     const [end, { points }] = [study.development.times.length, study.plan];
@@ -71,8 +74,8 @@ export const directionCnn: Recipe = {
       flaws: ['stopping'],
       settings: { objective: 'sharpe' },
     };
-    const { record } = await searchBy(bench, published, points);
-    const winner = winnerOf(record);
+    const searched = await foldSharpes(await searchBy(bench, published, points));
+    const winner = minBy(searched, ({ sharpe }) => -sharpe);
     const onTest: Protocol = {
       ...published,
       name: 'Testing their winner',
@@ -83,33 +86,29 @@ export const directionCnn: Recipe = {
     const [test] = await periodsBy(bench, onTest, [winner]);
 
     const some = Math.min(points, TRIALS.sample);
-    const stopped = await searchBy(bench, { ...published, name: 'Stopping on training rows', flaws: [] }, some);
-    const waited = await searchBy(
-      bench,
-      { ...published, name: 'Waiting for publication', flaws: [], panel: study.development },
-      some,
-    );
-    const meanSharpe = (trials: readonly ScoredTrial[]): number =>
-      mean(trials.slice(0, some).map(({ sharpe }) => sharpe ?? 0));
+    const meanSharpe = (trials: readonly Ranked[]): number => mean(trials.slice(0, some).map(({ sharpe }) => sharpe));
+    const meanWith = async (name: string, panel: Panel): Promise<number> =>
+      meanSharpe(await foldSharpes(await searchBy(bench, { ...published, name, panel, flaws: [] }, some)));
+    const stopped = await meanWith('Stopping on training rows', published.panel);
+    const waited = await meanWith('Waiting for publication', study.development);
     return {
       test,
-      figures: figuresOf(winner, test, honest.periods.validation, honest.periods.holdout as Period),
+      figures: figuresOf(winner, test, periods.validation, periods.holdout as Period),
       gap: {
         measure: 'validation Sharpe ratio',
         unit: 'ratio',
         steps: [
-          { change: `The best of ${points}, as published`, value: winner.sharpe ?? 0 },
-          { change: `Taking the mean of ${some} trials, not the best`, value: meanSharpe(record.scored) },
-          { change: 'Stopping early on training rows, not on those scored', value: meanSharpe(stopped.record.scored) },
-          { change: 'Waiting for each value to be published', value: meanSharpe(waited.record.scored) },
+          { change: `The best of ${points}, as published`, value: winner.sharpe },
+          { change: `Taking the mean of ${some} trials, not the best`, value: meanSharpe(searched) },
+          { change: 'Stopping early on training rows, not on those scored', value: stopped },
+          { change: 'Waiting for each value to be published', value: waited },
         ],
       },
       tables: [await leakTable(bench, whole, winner)],
       substitutions: [
         `The author had 24 on-chain files from bitcoin-data.com, which may not be shared, and 13 macro closes from Yahoo. This run has ${count(whole.columns.length, 'series', 'series')} besides the prices.`,
         'The author scores the test once, so the fit for it stops early on its own training rows.',
-        'Each series gives three features, where the author takes its 90-day z-score alone.',
-        'Trials are ranked by the Sharpe ratio of all three folds together, not by the mean of three, and all are scored on the same days.',
+        'All trials are scored on the same days, whatever their look-back.',
         ...(points < TRIALS.published
           ? [`It draws ${points} of the 400 trials, so picking flatters the winner less. --full draws them all.`]
           : []),
@@ -117,6 +116,24 @@ export const directionCnn: Recipe = {
     };
   },
 };
+
+type Ranked = ScoredTrial & { readonly sharpe: number };
+
+/** Each trial, with the mean of its folds' Sharpe ratios in place of that of them all. */
+async function foldSharpes({ study, stage, record, history }: Context): Promise<Ranked[]> {
+  const ranked: Ranked[] = [];
+  for await (const { trial, values } of storedPredictions(record, history)) {
+    const all = stage.predictions(horizonOf(study.settings, trial), values);
+    const sharpes = stage.folds.map(({ start, end }) => {
+      const part = (column: Float64Array): Float64Array =>
+        column.subarray(start - stage.folds[0].start, end - stage.folds[0].start);
+      const own = { ...all, times: part(all.times), values: part(all.values) };
+      return backtestModel(stage.panel, own, tradingOf(study.settings, trial)).metrics.sharpe ?? 0;
+    });
+    ranked.push({ ...trial, sharpe: mean(sharpes) });
+  }
+  return ranked;
+}
 
 function figuresOf(winner: ScoredTrial, test: Period, validation: Period, holdout: Period): Figure[] {
   const sharpe = ({ backtests }: Period): number | null => backtests.model.metrics.sharpe;
@@ -181,10 +198,7 @@ async function leakTable({ context: { study }, controls }: Bench, panel: Panel, 
   return {
     title: 'What a leak would have bought',
     note: "Accuracy on the test dates, with one bug planted. A network that averages over its window can hardly find a label in that window's last row.",
-    columns: [
-      { name: 'Their figure', unit: 'share' },
-      { name: 'Here', unit: 'share' },
-    ],
+    columns: columnsOf({ 'Their figure': 'share', Here: 'share' }),
     rows,
   };
 }

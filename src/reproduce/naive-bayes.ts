@@ -5,7 +5,7 @@ import { walkForward } from '../study/folds.ts';
 import type { Point } from '../study/trial.ts';
 import { winnerOf } from '../study/validation.ts';
 import { type Protocol, periodsBy, wholePanel } from './protocol.ts';
-import type { Figure, Recipe, Unit } from './recipe.ts';
+import { columnsOf, type Figure, type Recipe, type Unit } from './recipe.ts';
 
 /** A middle class gives exactly even odds, and the strategy trades only the extremes. */
 const EVEN = 1e-9;
@@ -39,7 +39,7 @@ export const naiveBayes: Recipe = {
   async compare(bench) {
     const {
       context: { study, record },
-      honest,
+      assessment,
     } = bench;
     const published: Protocol = {
       name: 'As published',
@@ -55,19 +55,11 @@ export const naiveBayes: Recipe = {
     const folds = walkForward(study.development.times.length, panel.times.length, study.refit, study.settings.window);
     const [test] = await periodsBy(bench, { ...published, name: 'Testing their best', panel, folds }, [variants[best]]);
 
-    const { validation, holdout } = honest.periods as Required<typeof honest.periods>;
+    const { validation, holdout } = assessment.periods as Required<typeof assessment.periods>;
     const both = (name: string, unit: Unit, of: (period: Period) => number | null): Figure[] => [
       { name: `Validation ${name}`, unit, claimed: null, asPublished: of(raw[best]), honest: of(validation) },
       { name: `Test ${name}`, unit, claimed: null, asPublished: of(test), honest: of(holdout) },
     ];
-    const columns = [
-      ['Accuracy', 'share'],
-      ['Over 99% sure', 'share'],
-      ['Skill', 'skill'],
-      ['Final equity', 'whole'],
-      ['Calibrated accuracy', 'share'],
-      ['Calibrated skill', 'skill'],
-    ] as const;
     return {
       test,
       figures: [
@@ -90,7 +82,14 @@ export const naiveBayes: Recipe = {
         {
           title: 'Each variant',
           note: 'On the validation dates. The first four columns multiply the odds of all the posts of a day, as published. A day on which a middle quantile leads is spent out of the market, and counts as a call of "up".',
-          columns: columns.map(([name, unit]) => ({ name, unit })),
+          columns: columnsOf({
+            Accuracy: 'share',
+            'Over 99% sure': 'share',
+            Skill: 'skill',
+            'Final equity': 'whole',
+            'Calibrated accuracy': 'share',
+            'Calibrated skill': 'skill',
+          }),
           rows: raw.map(({ scores, backtests }, i) => ({
             name: nameOf(variants[i]),
             values: [

@@ -1,15 +1,16 @@
 import { groupBy, minBy } from '../core/arrays.ts';
-import { count, some } from '../core/format.ts';
+import { count, fixed, some } from '../core/format.ts';
 import { withMovesScaled } from '../data/mirror.ts';
 import type { PriceScores } from '../evidence/prices.ts';
 import { Random } from '../stats/random.ts';
+import type { StudyResult } from '../study/assessment.ts';
 import { stageOf } from '../study/stage.ts';
 import { horizonOf, type Point } from '../study/trial.ts';
-import { meanSaved, picks, saved, type Tested, TRAINING } from './picking.ts';
+import { meanSaved, type Picked, picks, saved, type Tested, TRAINING } from './picking.ts';
 import { type Protocol, periodOn, periodsBy, wholePanel } from './protocol.ts';
-import { type FigureTable, type Recipe, steps } from './recipe.ts';
+import { columnsOf, type FigureTable, type Recipe, steps } from './recipe.ts';
 
-const TRIALS = { sample: 180, published: 291_600, history: 12 };
+const TRIALS = { sample: 180, honest: 1800, published: 291_600, history: 12 };
 const RANDOM_WALKS = 3;
 const FOREST = { trees: 100, leaves: 64, minLeaf: 5, featureShare: 0.5, bins: 63 };
 
@@ -21,6 +22,14 @@ export const onchainLstm: Recipe = {
   periods: { bull: '..2021-11-08', bear: '2021-11-09..', inversion: '2021-10-09..2021-12-08' },
   feeds: { prices: 'binance:BTC', with: ['coin-metrics:BTC', 'bitview:BTC', 'wikimedia:Bitcoin', 'fear-greed:BTC'] },
   simulatedDays: 365,
+  honestTrials: TRIALS.honest,
+  scorer: {
+    model: 'ngram',
+    title: 'logistic regression',
+    sample: 30_000,
+    sets: "The ROC curves of the authors' two scorers need labelled tweets. Give --labelled the training file of Sentiment140 (Go, Bhayani and Huang), which is on the Hugging Face Hub as stanfordnlp/sentiment140.",
+    claimedAuc: [0.83, 0.67],
+  },
   study: (full) => ({
     target: 'price',
     horizon: [1, 3, 5, 7, 10, 14],
@@ -47,20 +56,20 @@ export const onchainLstm: Recipe = {
   async compare(bench) {
     const { study, record } = bench.context;
     const { settings, plan, development } = study;
+    const budget = Math.min(bench.trials, plan.spaces[0].size);
     const panel = wholePanel(bench);
     const [start, end] = [development.times.length, panel.times.length];
-    const { onTest, onValidation } = await picks(bench, 'As published', panel, plan.points);
-    const walks: number[] = [];
+    const sizes = [...new Set([TRIALS.sample, TRIALS.honest, TRIALS.published / 10, plan.points, budget])]
+      .filter((size) => size <= budget)
+      .sort((a, b) => a - b);
+    const picked = await picks(bench, 'As published', panel, sizes);
+    const { onTest } = picked[picked.length - 1];
+    const walks: Picked[][] = [];
     for (let walk = 1; walk <= RANDOM_WALKS; walk++) {
       const random = new Random(settings.seed, 'walk', walk);
       const prices = withMovesScaled(panel, 0, () => (random.bits() < 0 ? -1 : 1));
-      const own = await picks(
-        bench,
-        `Random walk ${walk}`,
-        { ...panel, ...prices },
-        Math.min(plan.points, TRIALS.sample),
-      );
-      walks.push(meanSaved(own.onTest));
+      const fewer = sizes.filter((size) => size <= plan.points);
+      walks.push(await picks(bench, `Random walk ${walk}`, { ...panel, ...prices }, fewer));
     }
 
     const testing: Protocol = { name: 'Testing', panel, folds: [{ start, end }], flaws: [] };
@@ -95,8 +104,7 @@ export const onchainLstm: Recipe = {
       const found = all.find(({ trial }) => horizonOf(settings, trial) === horizon);
       return found ? saved(found.price) : null;
     };
-    const { holdout, winner, dates, verdict, findings } = history.result;
-    const thin = findings.filter(({ code }) => code === 'thin-input');
+    const alike = picked.find(({ trials }) => trials === plan.points) as Picked;
     return {
       test,
       figures: [
@@ -119,8 +127,11 @@ export const onchainLstm: Recipe = {
         measure: 'error saved on the test',
         unit: 'skill',
         steps: [
-          { change: `The best of ${plan.points} on the test, as published`, value: meanSaved(onTest) },
-          { change: 'Picking on the dates before the test', value: meanSaved(onValidation) },
+          { change: `The best of ${fixed(budget, 0)} on the test, as published`, value: meanSaved(onTest) },
+          ...(alike.trials < budget
+            ? [{ change: `Trying only the first ${fixed(alike.trials, 0)}`, value: meanSaved(alike.onTest) }]
+            : []),
+          { change: 'Picking on the dates before the test', value: meanSaved(alike.onValidation) },
           { change: 'Selecting and differencing inside each fold, walking forward', value: meanSaved(honest) },
         ],
       },
@@ -129,37 +140,21 @@ export const onchainLstm: Recipe = {
           onTest,
           forests.map(({ scores }) => scores.price as PriceScores),
         ),
-        {
-          title: 'The same protocol on random walks',
-          note: 'Each day of the price is turned upside down at random, so nothing forecasts it. Whatever is saved here, picking made.',
-          columns: [{ name: 'Error saved, mean of the horizons', unit: 'skill' }],
-          rows: walks.map((value, i) => ({ name: `Walk ${i + 1}`, values: [value] })),
-        },
-        {
-          title: 'Done honestly on the whole history',
-          note: `${count(history.result.trials, 'trial')} from ${dates.first}, with the holdout from ${dates.holdout}. The verdict is ${verdict}.${thin.map(({ message }) => ` ${message}`).join('')}`,
-          columns: [
-            { name: 'Calls', unit: 'whole' },
-            { name: 'Error saved', unit: 'skill' },
-            { name: 'p', unit: 'ratio' },
-          ],
-          rows: holdout?.price
-            ? [
-                {
-                  name: `Winner, at ${count(Number(winner.params.horizon), 'day')}`,
-                  values: [holdout.n, saved(holdout.price), holdout.pValue],
-                },
-              ]
-            : [],
-        },
+        walksTable(picked, walks),
+        historyTable(history),
       ],
       substitutions: [
         `The authors had 54 Glassnode metrics, and the volume and sentiment of tweets. This run has ${count(panel.columns.length, 'series', 'series')} besides the price, each used once it was published.`,
         'The paper gives the size of its grid but not all its values, so the thresholds, units, rates and dropouts are ours.',
         'The network forecasts the return, which is then scored as a price, and is scaled on its training rows. The forest is ours, on the same metrics.',
-        ...(plan.points < TRIALS.published
+        ...(budget < TRIALS.published
           ? [
-              `It draws ${plan.points} of the 291,600 trials, so picking saves less than it would. --full draws them all.`,
+              `It draws ${fixed(budget, 0)} of the 291,600 trials, so picking saves less than it would. --full draws them all.`,
+            ]
+          : []),
+        ...(plan.points < budget
+          ? [
+              `The honest side and the random walks stop at ${count(plan.points, 'trial')}: one year cannot tell even those apart.`,
             ]
           : []),
       ],
@@ -173,22 +168,21 @@ function asForest({ params }: Point): Point {
 }
 
 function winnersTable(winners: readonly Tested[], forests: readonly PriceScores[]): FigureTable {
-  const columns = [
-    ['Threshold', 'ratio'],
-    ['Smoothing', 'whole'],
-    ['RMSE', 'whole'],
-    ['MAE', 'whole'],
-    ['MAPE', 'share'],
-    ['Last price', 'share'],
-    ['Forest', 'share'],
-  ] as const;
   const metrics = [
     ...new Set(winners.flatMap(({ trial }) => trial.features.map((name) => name.replace(/\.differenced$/, '')))),
   ];
   return {
     title: 'Their winner at each horizon',
     note: `Errors on the test dates; the last two columns are the MAPE of the martingale and of a random forest. The metrics closest to the price were ${some(metrics, 8)}.`,
-    columns: columns.map(([name, unit]) => ({ name, unit })),
+    columns: columnsOf({
+      Threshold: 'ratio',
+      Smoothing: 'whole',
+      RMSE: 'whole',
+      MAE: 'whole',
+      MAPE: 'share',
+      'Last price': 'share',
+      Forest: 'share',
+    }),
     rows: winners.map(({ trial: { params }, price: { model, martingale } }, i) => ({
       name: count(Number(params.horizon), 'day'),
       values: [
@@ -201,5 +195,29 @@ function winnersTable(winners: readonly Tested[], forests: readonly PriceScores[
         forests[i].model.mape,
       ],
     })),
+  };
+}
+
+function walksTable(real: readonly Picked[], walks: readonly (readonly Picked[])[]): FigureTable {
+  return {
+    title: 'The same protocol on random walks',
+    note: 'The error saved by the best of so many trials, as a mean of the horizons. In a walk, each day of the price is turned upside down at random, so nothing forecasts it: whatever is saved there, picking made.',
+    columns: real.map(({ trials }) => ({ name: count(trials, 'trial'), unit: 'skill' })),
+    rows: [real, ...walks].map((own, walk) => ({
+      name: walk === 0 ? 'The price' : `Walk ${walk}`,
+      values: real.map((_, size) => (own[size] ? meanSaved(own[size].onTest) : null)),
+    })),
+  };
+}
+
+function historyTable({ trials, holdout, horizon, dates, verdict, findings }: StudyResult): FigureTable {
+  const thin = findings.filter(({ code }) => code === 'thin-input').map(({ message }) => ` ${message}`);
+  return {
+    title: 'Done honestly on the whole history',
+    note: `${count(trials, 'trial')} from ${dates.first}, with the holdout from ${dates.holdout}. The verdict is ${verdict}.${thin.join('')}`,
+    columns: columnsOf({ Calls: 'whole', 'Error saved': 'skill', p: 'ratio' }),
+    rows: holdout?.price
+      ? [{ name: `Winner, at ${count(horizon, 'day')}`, values: [holdout.n, saved(holdout.price), holdout.pValue] }]
+      : [],
   };
 }

@@ -1,5 +1,5 @@
 // The protocol of Baroiu, Diaconita and Oprea: one split, and for each horizon the trial that did best on the test.
-import { keep, minBy, pick, range } from '../core/arrays.ts';
+import { keep, pick, range } from '../core/arrays.ts';
 import type { Panel } from '../data/panel.ts';
 import { type PriceScores, priceScores } from '../evidence/prices.ts';
 import type { Scorecard } from '../evidence/scorecard.ts';
@@ -19,46 +19,57 @@ export interface Tested {
   readonly price: PriceScores;
 }
 
+/** Each horizon's best among the first so many trials: by the test dates, and by those between training and test. */
+export interface Picked {
+  readonly trials: number;
+  readonly onTest: readonly Tested[];
+  readonly onValidation: readonly Tested[];
+}
+
 /** The share of the last price's mean absolute percentage error that the forecast saves. */
 export const saved = ({ model, martingale }: PriceScores): number => 1 - model.mape / martingale.mape;
 export const meanSaved = (all: readonly Tested[]): number => mean(all.map(({ price }) => saved(price)));
 
-/** One fit on the first 70%, and each horizon's best trial by the test dates, and by those between. */
-export async function picks(
-  bench: Bench,
-  name: string,
-  panel: Panel,
-  points: number,
-): Promise<Record<'onTest' | 'onValidation', Tested[]>> {
+/** One fit of each trial on the first 70% of the dates. Gives the picks after each of the rising `sizes`. */
+export async function picks(bench: Bench, name: string, panel: Panel, sizes: readonly number[]): Promise<Picked[]> {
   const { settings, development } = bench.context.study;
   const [start, end] = [Math.floor(TRAINING * panel.times.length), panel.times.length];
   const { record, history, stage } = await searchBy(
     bench,
     { name, panel, folds: [{ start, end }], flaws: ['preparing'], trainedUpTo: start },
-    points,
+    sizes[sizes.length - 1],
   );
   const firstTest = development.times.length - start;
-  const part = (card: Scorecard, isTest: boolean): Scorecard => {
-    const places = keep(range(0, card.rows.length), (place) => card.rows[place] >= firstTest === isTest);
-    return {
-      ...card,
-      rows: places.map((place) => card.rows[place]),
-      close: pick(card.close, places),
-      outcomes: pick(card.outcomes, places),
-    };
-  };
-  const all: (Tested & { before: number })[] = [];
+  const races = settings.horizon.map((horizon) =>
+    [true, false].map((isTest) => ({
+      card: within(stage.card(horizon), (row) => row >= firstTest === isTest),
+      error: Infinity,
+      leaders: sizes.map((): Tested | undefined => undefined),
+    })),
+  );
+  const places = new Map(record.trials.map(({ id }, place) => [id, place]));
   for await (const { trial, values } of storedPredictions(record, history)) {
-    const [before, price] = [false, true].map((isTest) =>
-      priceScores(part(stage.card(horizonOf(settings, trial)), isTest), values),
-    );
-    all.push({ trial, values: values.subarray(firstTest), price, before: before.model.mape });
+    const own = races[settings.horizon.indexOf(horizonOf(settings, trial))];
+    const scores = own.map(({ card }) => priceScores(card, values));
+    const firstSize = sizes.findIndex((size) => Number(places.get(trial.id)) < size);
+    for (const [i, race] of own.entries()) {
+      if (scores[i].model.mape >= race.error) continue;
+      race.error = scores[i].model.mape;
+      race.leaders.fill({ trial, values: values.slice(firstTest), price: scores[0] }, firstSize);
+    }
   }
-  const horizons = settings.horizon
-    .map((horizon) => all.filter(({ trial }) => horizonOf(settings, trial) === horizon))
-    .filter(({ length }) => length > 0);
+  return sizes.map((trials, size) => {
+    const [onTest, onValidation] = [0, 1].map((by) => races.flatMap((own) => own[by].leaders[size] ?? []));
+    return { trials, onTest, onValidation };
+  });
+}
+
+function within(card: Scorecard, holds: (row: number) => boolean): Scorecard {
+  const places = keep(range(0, card.rows.length), (place) => holds(card.rows[place]));
   return {
-    onTest: horizons.map((trials) => minBy(trials, ({ price }) => price.model.mape)),
-    onValidation: horizons.map((trials) => minBy(trials, ({ before }) => before)),
+    ...card,
+    rows: places.map((place) => card.rows[place]),
+    close: pick(card.close, places),
+    outcomes: pick(card.outcomes, places),
   };
 }

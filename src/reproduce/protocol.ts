@@ -54,7 +54,7 @@ export async function searchBy(bench: Bench, protocol: Protocol, points: number)
   } = bench;
   const { name, panel, folds } = protocol;
   const settings = { ...study.settings, ...protocol.settings };
-  const history = await History.read(await Workspace.open(join(dir, name.replaceAll(/\W+/g, '-'))));
+  const history = await History.read(await Workspace.open(join(dir, `${name.replaceAll(/\W+/g, '-')}-${points}`)));
   return history.workspace.write(async () => {
     const record = history.get(study.id) ?? (await history.append({ ...own.entry, settings }));
     const flawed = { ...study, settings, development: panel, folds, plan: { ...study.plan, points } };

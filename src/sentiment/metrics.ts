@@ -1,6 +1,6 @@
 import { mean, sum } from '../stats/moments.ts';
 import { pairedT, type TestResult, wilcoxon } from '../stats/paired.ts';
-import { rocAuc } from '../stats/ranks.ts';
+import { rocAuc, rocCurve } from '../stats/ranks.ts';
 import { type Example, POLARITIES, type Polarity, type Sentiment } from './scorer.ts';
 
 type Labelled = readonly Pick<Example, 'polarity'>[];
@@ -32,18 +32,31 @@ export function classificationOf(examples: Labelled, sentiments: readonly Sentim
   const f1 = confusion.flatMap((row, k) =>
     sum(row) > 0 ? (2 * row[k]) / (sum(row) + sum(confusion.map((other) => other[k]))) : [],
   );
-  const [negative, neutral, positive] = POLARITIES.map((polarity, k) =>
-    rocAuc(
-      Float64Array.from(calls, ({ support }) => support[k]),
-      (i) => examples[i].polarity === polarity,
-    ),
-  );
+  const [negative, neutral, positive] = POLARITIES.map((polarity) => rocAuc(...ranking(examples, calls, polarity)));
   return {
     accuracy: sum(confusion.map((row, k) => row[k])) / examples.length,
     macroF1: mean(f1),
     auc: { negative, neutral, positive },
     confusion,
   };
+}
+
+/** One class against the rest, in at most about 200 points. */
+export function rocCurveOf(
+  examples: Labelled,
+  sentiments: readonly Sentiment[],
+  polarity: Polarity,
+): [number, number][] {
+  const points = rocCurve(...ranking(examples, callsOn(examples, sentiments), polarity));
+  // A point stays if it is the first or the last in its hundredth of the way along.
+  const stretch = (i: number): number => (points[i] ? Math.floor(50 * (points[i][0] + points[i][1])) : NaN);
+  return points.filter((_, i) => stretch(i) !== stretch(i - 1) || stretch(i) !== stretch(i + 1));
+}
+
+/** The support for a class in each call, and which examples belong to it. */
+function ranking(examples: Labelled, calls: readonly Sentiment[], polarity: Polarity): Parameters<typeof rocAuc> {
+  const place = POLARITIES.indexOf(polarity);
+  return [Float64Array.from(calls, ({ support }) => support[place]), (i) => examples[i].polarity === polarity];
 }
 
 /** Tests whether two scorers are right equally often, on the same examples. */

@@ -29,3 +29,15 @@ export function rocAuc(scores: Float64Array, isMember: (index: number) => boolea
   const ranks = ranksOf(scores);
   return members.reduce((wins, index, before) => wins + ranks[index] - (before + 1), 0) / pairs;
 }
+
+/** The share of the non-members and of the members that score at least each score, from the highest down. */
+export function rocCurve(scores: Float64Array, isMember: (index: number) => boolean): [number, number][] {
+  const order = range(0, scores.length).sort((a, b) => scores[b] - scores[a]);
+  const counts: [number, number] = [0, 0];
+  const corners = [counts.slice()];
+  for (const [place, index] of order.entries()) {
+    counts[Number(isMember(index))]++;
+    if (scores[order[place + 1]] !== scores[index]) corners.push(counts.slice());
+  }
+  return corners.map(([others, members]) => [others / counts[0], members / counts[1]]);
+}

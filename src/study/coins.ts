@@ -3,18 +3,20 @@ import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { coinOf, tickerOf, UNNAMED } from '../data/coin.ts';
-import { readDataset } from '../data/files/read.ts';
 import { isFeed } from '../data/services/feeds.ts';
+import type { FetchOptions } from '../data/services/fetch.ts';
 import { writeWhole } from '../workspace/atomic.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 import type { GroupEntry } from './entries.ts';
 import type { History, StudyRecord } from './history.ts';
+import { type Inputs, readInputs, readOnce } from './inputs.ts';
 import { forLedger } from './register.ts';
 import type { Settings } from './settings.ts';
 
 const MOST_COINS = 100;
 
 /** The settings for each coin that the prices, or `coin`, name. A single coin's are returned as they are. */
-export async function eachCoin(settings: Settings): Promise<Settings[]> {
+export async function eachCoin(settings: Settings, reading: object = {}): Promise<Settings[]> {
   const { prices, dates, decimal } = settings;
   const asked = [
     ...new Set(
@@ -28,7 +30,9 @@ export async function eachCoin(settings: Settings): Promise<Settings[]> {
   const owners: string[] = [];
   // A feed's name holds its coin, as in binance:BTC:4h.
   for (const file of prices)
-    owners.push(isFeed(file) ? tickerOf(file.split(':')[1]) : coinOf(await readDataset(file, { dates, decimal })));
+    owners.push(
+      isFeed(file) ? tickerOf(file.split(':')[1]) : coinOf(await readOnce(reading, file, { dates, decimal })),
+    );
   const coins = asked.length > 0 ? asked : [...new Set(owners)].filter((coin) => coin !== UNNAMED);
   // With one coin's prices, `coin` only names them. With those of several, it picks.
   if (coins.length <= 1 && (new Set(owners).size === 1 || !owners.includes(coins[0]) || owners.includes(UNNAMED)))
@@ -47,6 +51,19 @@ export async function eachCoin(settings: Settings): Promise<Settings[]> {
     // A file that names no one coin must hold several, of which `coin` then picks one.
     return { ...settings, coin, prices: own.length > 0 ? own : tablesAmong(unnamed, coin), with: others };
   });
+}
+
+/** One coin's settings, and the data that they name. */
+export interface Prepared {
+  readonly settings: Settings;
+  readonly inputs: Inputs;
+}
+
+export async function readCoins(all: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared[]> {
+  const coins: Prepared[] = [];
+  for (const settings of await eachCoin(all, fetching))
+    coins.push({ settings, inputs: await readInputs(settings, workspace, fetching) });
+  return coins;
 }
 
 /** For a command that takes no more. */

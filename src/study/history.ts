@@ -188,7 +188,8 @@ export class History {
 
   /** Repeating the same work adds nothing. */
   async note(entry: NoteEntry): Promise<void> {
-    if (!this.notes.some(({ id }) => id === entry.id)) this.notes.push(await this.#ledger.append(entry));
+    if (!this.notes.some(({ id, coin }) => id === entry.id && coin === entry.coin))
+      this.notes.push(await this.#ledger.append(entry));
   }
 
   async group(entry: GroupEntry): Promise<void> {

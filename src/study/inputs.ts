@@ -1,7 +1,9 @@
 // From the files and feeds that a study names to its panel.
+
 import { indexFrom } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
+import { Memo } from '../core/memo.ts';
 import { DAY, formatTime, parseDuration } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { barsOf, joinBars, oneMarket, resample, sliceBars } from '../data/bars.ts';
@@ -33,22 +35,21 @@ export interface Inputs {
 // Loaded only for a study with posts.
 const posting = () => import('./posts.ts');
 
+const files = new Memo<object, Promise<Dataset>>();
+
+/** Reads a file once for all who pass the same `reading`, as the coins of one study do. */
+export const readOnce = (reading: object, ...args: Parameters<typeof readDataset>): Promise<Dataset> =>
+  files.get(reading, args, () => readDataset(...args));
+
 export async function readInputs(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Inputs> {
   const reader = settings.models.find(readsWords);
   if (reader && !settings.posts?.length)
     throw new InputError(`${reader} reads posts, and the study has none. Add --posts FILE.`);
   const inputs = await readSeries(settings, workspace, fetching);
   if (!settings.posts?.length) return inputs;
-  const from = settings.from === undefined ? undefined : timeOf(settings.from);
   const [coin, bars] = [studyCoin(settings, inputs), studyBars(settings, inputs)];
-  // Posts after the last bar are of no use, and may cost money.
-  const to = bars.times[bars.times.length - 1] + bars.bar;
-  const { posts, failures } = await (await posting()).readStudyPosts(settings, coin, bars, workspace, {
-    ...fetching,
-    from,
-    to,
-    maxPosts: settings.maxPosts,
-  });
+  const from = settings.from === undefined ? undefined : timeOf(settings.from);
+  const { posts, failures } = await (await posting()).readStudyPosts(settings, coin, bars, workspace, fetching, from);
   return { ...inputs, posts, failures: [...(inputs.failures ?? []), ...failures] };
 }
 
@@ -58,14 +59,16 @@ async function readSeries(settings: Settings, workspace: Workspace, fetching: Fe
   const prices: (Dataset | undefined)[] = [];
   const others: (Dataset | undefined)[] = [];
   for (const file of settings.prices) {
-    prices.push(isFeed(file) ? undefined : oneMarket(await readDataset(file, { dates, decimal }), coin));
+    prices.push(isFeed(file) ? undefined : oneMarket(await readOnce(fetching, file, { dates, decimal }), coin));
   }
-  for (const { file, lag, columns = [], ...reading } of settings.with) {
-    const dataset = isFeed(file) ? undefined : await readDataset(file, { dates, decimal, ...reading });
+  for (const { file, lag, columns, ...reading } of settings.with) {
+    const dataset = isFeed(file)
+      ? undefined
+      : await readOnce(fetching, file, { dates, decimal, ...reading, used: columns });
     if (dataset?.knownAt && lag !== undefined) {
       throw new InputError(`${file} says itself when each row became known. Remove its "lag", or that column.`);
     }
-    others.push(dataset && withMetrics(dataset, columns));
+    others.push(dataset && withMetrics(dataset, columns ?? []));
   }
 
   const [needed, optional] = [settings.prices, settings.with.map(({ file }) => file)].map((names) =>
@@ -152,7 +155,7 @@ export function usesOf(settings: Settings, inputs: Inputs): { dataset: Dataset; 
     const dataset = inputs.with[i];
     return dataset ? [{ dataset, use: { lag: lag === undefined ? undefined : parseDuration(lag), columns } }] : [];
   });
-  return inputs.posts ? [...others, { dataset: inputs.posts.series, use: {} }] : others;
+  return inputs.posts ? [...others, { dataset: inputs.posts.series, use: { columns: settings.postColumns } }] : others;
 }
 
 export function panelOf(settings: Settings, inputs: Inputs, bars: Bars): Panel {

@@ -1,14 +1,18 @@
 // From the posts that a study names to its series, and to their words if a model reads them.
+
 import { InputError } from '../core/errors.ts';
+import { Memo } from '../core/memo.ts';
 import { parseDuration } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { UNNAMED } from '../data/coin.ts';
 import type { Dataset } from '../data/dataset.ts';
 import type { PostWords } from '../data/post-words.ts';
+import { isPostFeed } from '../data/services/feeds.ts';
+import type { FetchOptions } from '../data/services/fetch.ts';
 import { COINS, coinsWith } from '../sentiment/coins/table.ts';
 import type { PostFetchOptions } from '../sentiment/posts/services/harvest.ts';
 import { linesOf, packed } from '../sentiment/posts/store.ts';
-import { gatherPosts } from '../sentiment/series/gather.ts';
+import { type Gathered, gatherPosts } from '../sentiment/series/gather.ts';
 import { type Signal, signalOf } from '../sentiment/series/signal.ts';
 import { Corpus, type CorpusLine, readKeywords } from '../sentiment/words/corpus.ts';
 import { readsWords } from '../sentiment/words/models.ts';
@@ -29,17 +33,33 @@ export interface StudyPosts {
 /** More files than this are an archive cut into pieces, and are weighed as one. */
 const MOST_ORIGINS = 8;
 
+const gatherings = new Memo<FetchOptions, Promise<Gathered>>();
+
+/** Gathers a study's posts once for all who pass the same `fetching`, as its coins do. Only feeds keep to `dates`. */
+export function gatherOnce(
+  workspace: Workspace,
+  { posts: names = [], maxPosts, dates: order, zone }: Settings,
+  fetching: FetchOptions,
+  dates: Pick<PostFetchOptions, 'from' | 'to'> = {},
+): Promise<Gathered> {
+  return gatherings.get(fetching, [names, order, zone, names.some(isPostFeed) && dates], () =>
+    gatherPosts(workspace, names, { dates: order, zone }, { ...fetching, ...dates, maxPosts }),
+  );
+}
+
 /** Undefined posts mean that every feed failed. */
 export async function readStudyPosts(
   settings: Settings,
   coin: string,
   { bar, times }: Bars,
   workspace: Workspace,
-  fetching: PostFetchOptions,
+  fetching: FetchOptions,
+  from?: number,
 ): Promise<{ posts?: StudyPosts; failures: readonly Finding[] }> {
   const reader = settings.models.find(readsWords);
   const keywords = settings.keywords === undefined ? undefined : await readKeywords(settings.keywords);
-  const gathered = await gatherPosts(workspace, settings.posts ?? [], settings, fetching);
+  // Posts after the last bar are of no use, and may cost money.
+  const gathered = await gatherOnce(workspace, settings, fetching, { from, to: times[times.length - 1] + bar });
   const { posts, failures } = gathered;
   if (posts.length === 0) {
     if (!failures.some(({ code }) => code === 'source-failed'))

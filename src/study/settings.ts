@@ -103,6 +103,7 @@ const postKeys = {
   zone: text('a time zone such as America/New_York, or an offset such as "-05:00"').optional(),
   maxPosts: number(1, 1e7, true).optional(),
   settled: duration.optional(),
+  postColumns: list(word(['volume', 'mean', 'bullish', 'disagreement', 'weighted'])).optional(),
   keywords: path.optional(),
 };
 export const POST_KEYS = Object.keys(postKeys);

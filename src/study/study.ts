@@ -47,7 +47,10 @@ export async function planStudy(
   const end = holdoutRow(settings, studyCoin(settings, read), bars, history);
   checkLength(settings, read, bars, end);
   const inputs = asSeenBefore(read, bars.times[end]);
-  if (usesOf(settings, inputs).length === 0 && settings.features.every((set) => set === 'columns')) {
+  if (
+    usesOf(settings, inputs).length === 0 &&
+    settings.features.every((set) => set === 'columns' || set === 'zscores')
+  ) {
     throw new InputError('"features" has only columns, and no file gives any. Add --with FILE, or other features.');
   }
   return { study: await studyUpTo(settings, inputs, bars, end), inputs };
@@ -119,7 +122,7 @@ async function studyUpTo(settings: Settings, inputs: Inputs, bars: Bars, end: nu
 }
 
 /** Enough for a first fit, with the gaps before its stopping rows and its fold. */
-function fewestBars({ horizon }: Settings): { firstFit: number; development: number } {
+export function fewestBars({ horizon }: Settings): { firstFit: number; development: number } {
   const firstFit = 40 + 3 * Math.max(...horizon);
   return { firstFit, development: Math.ceil(firstFit / FIRST_FIT_SHARE) };
 }

@@ -28,12 +28,14 @@ export interface ReadOptions {
   readonly decimal?: Decimal;
 }
 
+interface Reading extends ReadOptions {
+  readonly coded?: Coded;
+  /** The only columns that will be used, if they are known. */
+  readonly used?: readonly string[];
+}
+
 /** Reads a table with a column of times and any number of columns of values. */
-export async function readDataset(
-  file: string,
-  options: ReadOptions & { readonly coded?: Coded } = {},
-  now: number = Date.now(),
-): Promise<Dataset> {
+export async function readDataset(file: string, options: Reading = {}, now: number = Date.now()): Promise<Dataset> {
   const table = await tableOf(file);
   const layout = layoutOf(file, table.head);
   const cells = new Columns(file, layout, options.decimal, options.coded);
@@ -71,7 +73,7 @@ export async function readDataset(
     columns: wide,
   };
   const [repeats, unfinished] = [body.rows.length - distinct.length, distinct.length - kept.length];
-  checkPriceNames(file, observations);
+  if (!options.used || Object.values(priceColumns(options.used)).some(Boolean)) checkPriceNames(file, observations);
 
   const name = basename(file);
   const values = [...observations.columns.keys()];

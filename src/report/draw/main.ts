@@ -4,10 +4,11 @@ import type { Chart } from '../chart-data.ts';
 import * as estimates from './estimates.ts';
 import * as explore from './explore.ts';
 import { fan } from './fan.ts';
+import { lines } from './lines.ts';
 import { type Options, Plot } from './shared.ts';
 import * as trading from './trading.ts';
 
-const CHARTS = { ...trading, ...estimates, ...explore, fan };
+const CHARTS = { ...trading, ...estimates, ...explore, fan, lines };
 
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');

@@ -1,6 +1,8 @@
 import { dirname, relative } from 'node:path';
+import { some } from '../../core/format.ts';
 import { VERSION } from '../../core/version.ts';
 import type { Period } from '../../evidence/period.ts';
+import type { FigureChart, Unit } from '../../reproduce/recipe.ts';
 import {
   figureRows,
   gapRows,
@@ -9,6 +11,7 @@ import {
   reproductionHeadline,
   tableRows,
 } from '../../reproduce/reproduction.ts';
+import { figure, keyed, SERIES_COLOURS } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
 import { page } from '../page.ts';
 import { dataSection } from './data.ts';
@@ -22,7 +25,14 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
   const { name, authors, claim, simulated, honest, gap, tables, substitutions, asPublished } = result;
   const theirs = { ...test, name: 'Their test' } as const;
   const link = (path: string): string => relative(dirname(result.report), path).replaceAll('\\', '/');
-  const about = ['reproduction', honest.coin, `${honest.dates.first} to ${honest.dates.last}`];
+  const about = [
+    'reproduction',
+    some(
+      (honest.coins ?? [honest]).map(({ coin }) => coin),
+      8,
+    ),
+    `${honest.dates.first} to ${honest.dates.last}`,
+  ];
   const notes = honest.findings
     .filter(({ file }) => file === undefined)
     .map(({ message }) => html`<p class="warning">${message}</p>`);
@@ -45,9 +55,19 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
   ${tabled(gapRows(gap))}
 </section>`,
     tables.map((each) => html`<section><h2>${each.title}</h2><p>${each.note}</p>${tabled(tableRows(each))}</section>`),
+    result.charts.map(chartSection),
     tradingSection([theirs]),
     luckSection(asPublished.luck, theirs),
     dataSection(honest.inputs),
     html`<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`,
   ]);
+}
+
+const AXIS_FORMATS: Record<Unit, string> = { share: '.1~%', skill: '+.2~%', ratio: '.3~f', whole: ',d' };
+
+function chartSection({ title, note, x, y, curves, chance }: FigureChart): Html {
+  const axis = ({ name, unit }: FigureChart['x']) => ({ name, format: AXIS_FORMATS[unit] });
+  const coloured = curves.map((curve, i) => ({ ...curve, colour: SERIES_COLOURS[i % SERIES_COLOURS.length] }));
+  const chart = { type: 'lines', x: axis(x), y: axis(y), curves: coloured, chance } as const;
+  return html`<section><h2>${title}</h2><p>${note}</p>${figure(chart, coloured.map(keyed))}</section>`;
 }

@@ -68,6 +68,7 @@ export function postOf(fields: Fields, order: DateOrder = 'dmy', zone = ''): { p
     repost: /^RT @\w/.test(text) || REPOSTED.test(cell(fields.repost)),
     importance: counts.every(Number.isNaN) ? NaN : reposts + 2 * likes + replies / 2,
     countedAt: counted >= time ? Math.max(counted, reddit ? time + REDDIT_RECOUNT : counted) : NaN,
+    followers: fields.followers && parseNumber(cell(fields.followers), 'point'),
     text,
   };
   return { post, zoned: stamp.zoned || reddit || isWholeDay(cells[0]) };

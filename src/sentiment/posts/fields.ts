@@ -17,6 +17,7 @@ const NAMES = {
   likes: 'likecount likes likescount likestotal favoritecount favouritecount favorites nlikes ups',
   reposts: 'retweetcount repostcount retweets retweetscount retweet reposts resharesresharedcount nretweets',
   replies: 'replycount replies repliescount numcomments conversationreplies nreplies',
+  followers: 'userfollowerscount authorfollowerscount userfollowers authorfollowers followerscount followers',
   /** Reddit's likes. Elsewhere a score is more likely a sentiment. */
   score: 'score',
 } as const;

@@ -17,6 +17,8 @@ export interface Post {
   readonly importance: number;
   /** When those were counted. */
   readonly countedAt: number;
+  /** Its author's, whenever they were counted. */
+  readonly followers?: number;
   readonly text: string;
 }
 
@@ -42,7 +44,7 @@ export class Posts {
     return this.#numbers.length / WIDTH;
   }
 
-  add({ id, time, knownAt, author, language, repost, importance, countedAt, text }: Post): void {
+  add({ id, time, knownAt, author, language, repost, importance, countedAt, followers = NaN, text }: Post): void {
     if (this.length === MAX_POSTS)
       throw new InputError(`There are over ${MAX_POSTS / 1e6} million posts, the limit. Keep a sample.`);
     const strings = [...[id, author, language].map((each) => each.replaceAll(SEPARATOR, ' ')), text].join(SEPARATOR);
@@ -65,6 +67,7 @@ export class Posts {
       block,
       start,
       this.#used,
+      followers,
     ]) {
       this.#numbers.push(value);
     }
@@ -121,6 +124,7 @@ const FIELDS = {
   block: 7,
   start: 8,
   end: 9,
+  followers: 10,
 };
 const WIDTH = Object.keys(FIELDS).length;
 type Field = keyof typeof FIELDS;

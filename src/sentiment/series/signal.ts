@@ -130,11 +130,10 @@ function postsAbout(
     unnamed += Number(implied);
     return named[post] > 0 || implied;
   });
-  return {
-    own,
-    named,
-    which: `those that name ${coin}${unnamed > 0 ? `, and ${fixed(unnamed, 0)} that name no coin` : ''}`,
-  };
+  const naming = unnamed > 0 ? `${fixed(own.length - unnamed, 0)} that name ${coin}, and ${fixed(unnamed, 0)}` : '';
+  const which =
+    unnamed === 0 ? `those that name ${coin}` : `${unnamed < own.length ? naming : 'those'} that name no coin`;
+  return { own, named, which };
 }
 
 function weightsText(counted: number, weighted: number, scored: number, settled: number | undefined): string {

@@ -80,8 +80,7 @@ function searchAgain(
   const { features } = study.settings;
   const blind =
     panel.columns.length > study.development.columns.length &&
-    !features.includes('columns') &&
-    !features.includes('levels');
+    !features.some((set) => ['columns', 'zscores', 'levels'].includes(set));
   const settings: Settings = { ...study.settings, seeds: 1, features: blind ? [...features, 'columns'] : features };
   return withScratchHistory(async (history) => {
     const context = {
