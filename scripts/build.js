@@ -23,8 +23,9 @@ const at = (path) => join(fileURLToPath(new URL('..', import.meta.url)), path);
 const shell = (command) => execSync(command, { cwd: at('.'), stdio: ['ignore', 2, 2] });
 
 function whenChanged(inputs, stamp, action) {
+  // The digest is the same on every system, since workers tell by it that they have one build.
   const hash = createHash('sha256');
-  for (const file of inputs) hash.update(file).update(readFileSync(at(file)));
+  for (const file of inputs) hash.update(file).update(readFileSync(at(file), 'utf8').replaceAll('\r', ''));
   const digest = hash.digest('hex');
   if (existsSync(at(stamp)) && readFileSync(at(stamp), 'utf8') === digest) return;
   action();
@@ -62,5 +63,5 @@ if (process.argv[2] === '--prepare') {
 } else {
   whenChanged(['package-lock.json'], 'node_modules/.nopeek-installed', install);
 }
-const sources = readdirSync(at('src'), { recursive: true }).map((file) => join('src', file));
+const sources = readdirSync(at('src'), { recursive: true }).map((file) => `src/${file.replaceAll('\\', '/')}`);
 whenChanged([...sources.filter((file) => statSync(at(file)).isFile()).sort(), 'tsconfig.json'], 'dist/.built', compile);

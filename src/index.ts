@@ -25,6 +25,7 @@ export { type EvalOptions, type EvalResult, sentimentEval } from './commands/sen
 export { type ScoredFiles, type ScoreFilesOptions, sentimentScoreFiles } from './commands/sentiment-file.ts';
 export { type ScoredText, type ScoreOptions, sentimentScore } from './commands/sentiment-score.ts';
 export { sentimentTrain, type TrainOptions, type TrainResult } from './commands/sentiment-train.ts';
+export { type WorkerOptions, type WorkerResult, worker } from './commands/worker.ts';
 export type { Progress } from './core/controls.ts';
 export { InputError, Interrupted, ServiceError } from './core/errors.ts';
 export type { Finding } from './core/types.ts';

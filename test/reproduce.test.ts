@@ -15,7 +15,7 @@ import { Corpus } from '../src/sentiment/words/corpus.ts';
 import { rocAuc, rocCurve } from '../src/stats/ranks.ts';
 import { readStudyFile, settingsFrom } from '../src/study/study-file.ts';
 import { trialOf } from '../src/study/trial.ts';
-import { barsAt, fileWith, folder, nopeek, ROOT } from './helpers.ts';
+import { barsAt, editLines, fileWith, folder, ledgerOf, nopeek, ROOT } from './helpers.ts';
 import { mockServices } from './mocks/server.ts';
 import { simulatedWorld } from './mocks/world.ts';
 
@@ -180,6 +180,9 @@ test('onchain-lstm fetches its series, trains and keeps its scorer, and gives th
   ]);
   expect(charts[0].curves[0].points).toContainEqual([0, 1]);
 
+  // The study of the whole history has seen dates past the authors'.
+  expect(ledgerOf(options).at(-1).scored.to).toBe('2024-01-05');
+
   const [calls, tasks] = [mock.calls.length, []];
   const again = await reproduce({ ...options, offline: true, onProgress: ({ task }) => tasks.push(task) });
   expect([again.tables, mock.calls.length, tasks.filter((task) => /search|train/i.test(task))]).toEqual([
@@ -245,10 +248,29 @@ test("influencer-trend takes each coin's daily scores from its own file, however
   });
   expect((await ledger({ dir })).notes.map(({ coin }) => coin).sort()).toEqual(['BTC', 'ETH']);
   await expect(reproduce({ ...options, with: scores[0] })).rejects.toThrow('No file has the sentiment of ETH');
+  await expect(reproduce({ ...options, prices: prices[0], with: scores[1] })).rejects.toThrow(
+    'is for ETH, and the prices are for BTC',
+  );
+
+  // A corrected price among the test dates must not meet stale results.
+  const one = { ...options, prices: prices[0], with: scores[0], trials: 1 };
+  const holding = async () => {
+    const { asPublished, honest } = await reproduce(one);
+    return [asPublished, honest].map(({ strategies }) => strategies.buyAndHold.finalEquity);
+  };
+  const [before] = await holding();
+  editLines(prices[0], (lines) =>
+    lines.map((line, row) => (row > 390 ? line.replace(/,([\d.]+)/g, (_, value) => `,${1.2 * value}`) : line)),
+  );
+  const [theirs, ours] = await holding();
+  expect([theirs / before, ours / before]).toBeNear([1.2, 1.2], 1e-3);
 });
 
-test('the influencers are the authors with the most followers', async () => {
-  const rows = ['ann,5', 'Bob,-1', 'cy,7', 'bob,9', 'dee,7', 'eve,'].map((row) => `2024-01-02T10:00Z,hello,${row}`);
+test('the influencers are the regular authors with the most followers', async () => {
+  const rows = ['ann,5', 'Bob,-1', 'cy,7', 'bob,9', 'dee,7', 'eve,'].flatMap((row) =>
+    ['01', '03'].map((month) => `2024-${month}-01T10:00Z,hello,${row}`),
+  );
+  rows.push('2024-02-01T10:00Z,hello,star,1000');
   const posts = new Posts();
   await readPosts(fileWith(`time,text,username,followers\n${rows.join('\n')}`), posts, {});
   expect([mostFollowed(posts, 2), mostFollowed(posts, 9)]).toEqual([
@@ -281,6 +303,9 @@ test.each([
   [{ name: 'other' }, /Choose from onchain-lstm, influencer-trend, direction-cnn, naive-bayes/],
   [{ name: 'naive-bayes' }, /--posts FILE.*CrypTop12/],
   [{ name: 'influencer-trend' }, /--posts FILE.*CrypTop12.*daily scores.*--with FILE/],
+  [{ name: 'onchain-lstm', prices: 'btc.csv' }, /needs series besides the prices.*coin-metrics:BTC/],
+  [{ name: 'onchain-lstm', coin: 'eth' }, /Bitcoin only/],
+  [{ name: 'onchain-lstm', bar: '2d' }, /studies days/],
   [{ name: 'naive-bayes', simulated: true, prices: 'btc.csv' }, /Leave out --prices, or --simulated/],
   [{ name: 'naive-bayes', simulated: true, labelled: 'a.csv' }, /trains no scorer. Leave out --labelled/],
 ])('%j is refused', async (options, message) => {

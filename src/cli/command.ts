@@ -1,8 +1,10 @@
 // What every command shares: its common flags, its output, and progress and Ctrl-C while it works.
+
 import type { Command } from 'commander';
 import type { Controls } from '../core/controls.ts';
 import { commonFlags } from './flags.ts';
 import { ProgressBar } from './progress.ts';
+import { jsonText } from './text.ts';
 
 const STOP_PATIENCE = 3000;
 
@@ -16,7 +18,7 @@ export function command(parent: Command, name: string, description: string, exam
 }
 
 export function print<Result>(json: boolean | undefined, result: Result, text: (result: Result) => string): void {
-  process.stdout.write(`${json ? JSON.stringify(result, null, 2) : text(result)}\n`);
+  process.stdout.write(`${json ? jsonText(result, 2) : text(result)}\n`);
 }
 
 /** Runs long work with a progress bar, and turns Ctrl-C into a request to stop. */

@@ -1,8 +1,8 @@
 #!/usr/bin/env node
 import { CommanderError } from 'commander';
-import { codeOf, InputError, Interrupted, messageOf, ServiceError } from '../core/errors.ts';
+import { codeOf, InputError, Interrupted, messageOf, ServiceError, systemProblem } from '../core/errors.ts';
 import { program } from './program.ts';
-import { printable } from './text.ts';
+import { jsonText, printable, withoutPasswords } from './text.ts';
 
 // A reader such as `head` may close the pipe early.
 process.stdout.on('error', (error) => {
@@ -19,14 +19,15 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     const status = error instanceof InputError ? 2 : 1;
-    const message = messageOf(error);
-    const expected = [InputError, Interrupted, ServiceError].some((kind) => error instanceof kind);
+    const message = systemProblem(error) ?? withoutPasswords(messageOf(error));
+    const expected =
+      systemProblem(error) || [InputError, Interrupted, ServiceError].some((kind) => error instanceof kind);
     if (!expected && process.env.NOPEEK_DEBUG) console.error(error);
     else
       console.error(
         `nopeek: ${printable(message)}${expected ? '' : '\nSet NOPEEK_DEBUG=1 to see where this came from.'}`,
       );
-    if (process.argv.includes('--json')) process.stdout.write(`${JSON.stringify({ error: { status, message } })}\n`);
+    if (process.argv.includes('--json')) process.stdout.write(`${jsonText({ error: { status, message } })}\n`);
     process.exitCode = status;
   }
 }

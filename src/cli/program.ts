@@ -7,8 +7,10 @@ import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addForecast } from './forecast.ts';
 import { addReproduce } from './reproduce.ts';
 import { addSentiment } from './sentiment.ts';
+import { printable, shellWord, withoutPasswords } from './text.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
+import { addWorker } from './worker.ts';
 
 const studyViews = () => import('./views/study.ts');
 
@@ -20,6 +22,7 @@ export function program(): Command {
     .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
     .version(VERSION)
     .showHelpAfterError('Add --help to see the usage.')
+    .configureOutput({ outputError: (text, write) => write(printable(withoutPasswords(text))) })
     .exitOverride();
 
   command(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
@@ -36,7 +39,11 @@ export function program(): Command {
     .option('--out <file>', 'where to write it (default: study.yaml)');
   studyFlags(init).action(async (preset, { json, dir, ...options }) => {
     const result = await (await import('../commands/init.ts')).init({ preset, ...options });
-    print(json, result, ({ file }) => `Wrote ${file}\nEdit it, then: nopeek run ${options.out ?? 'study.yaml'}`);
+    print(
+      json,
+      result,
+      ({ file }) => `Wrote ${printable(file)}\nEdit it, then: nopeek run ${shellWord(options.out ?? 'study.yaml')}`,
+    );
   });
 
   const run = command(
@@ -49,6 +56,8 @@ export function program(): Command {
     .option('--offline', 'take feeds from the store, without fetching')
     .option('--controls', 'search again with the link broken, and with an edge planted')
     .option('--rounds <n>', 'of those controls (default: 3)', numeric)
+    .option('--redis <url>', 'fit the trials on the machines that run `nopeek worker` with this URL')
+    .option('--wait <duration>', 'how long to wait for a worker, or for Redis to come back (default: 30s)')
     .option('--reveal', 'open the holdout afterwards')
     .option('--again', AGAIN);
   const reveal = command(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
@@ -111,5 +120,6 @@ export function program(): Command {
     });
 
   addSentiment(nopeek);
+  addWorker(nopeek);
   return nopeek;
 }

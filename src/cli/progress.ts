@@ -1,4 +1,5 @@
 import type { Progress } from '../core/controls.ts';
+import { printable } from './text.ts';
 
 const WIDTH = 24;
 /** Milliseconds between lines, where there is no terminal to redraw. */
@@ -37,7 +38,7 @@ export class ProgressBar {
       WIDTH * Math.max(done / total, Math.min(1, (now - this.#start.time) / (now - this.#start.time + left + 1))),
     );
     const bar = isTTY ? `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ` : '';
-    const line = total > 1 ? `${task} ${bar}${figures}` : task;
+    const line = printable(total > 1 ? `${task} ${bar}${figures}` : task);
     this.#stream.write(isTTY ? ERASE_LINE + line.slice(0, (columns || 80) - 1) : `${line}\n`);
   }
 

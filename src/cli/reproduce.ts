@@ -13,6 +13,7 @@ export function addReproduce(nopeek: Command): void {
     .option('--full', 'the published budget, not a seeded sample; it resumes')
     .option('--simulated', 'on a simulated market, offline')
     .option('--trials <n>', 'the size of the sample', numeric)
+    .option('--holdout-from <date>', "where the test starts (default: the authors' date, or the last 20%)")
     .option('--seed <n>', '(default: 1)', numeric)
     .option('--offline', 'take feeds from the store, without fetching')
     .option('--threads <n>', '(default: all cores)', numeric);

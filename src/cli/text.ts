@@ -3,9 +3,28 @@ import { styleText } from 'node:util';
 
 const MAX_WIDTH = 110;
 
+/** Control characters but the newline, and those that reverse the text after them. */
+const CONTROLS = /[^\P{Cc}\n]|[\u202a-\u202e\u2066-\u2069]/gu;
+
 /** A user's text cannot move the cursor or recolour the terminal. */
 export function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n]/gu, '\uFFFD');
+  return text.replace(CONTROLS, '\uFFFD');
+}
+
+/** JSON escapes only some of the characters that a terminal obeys. */
+export function jsonText(value: unknown, indent?: number): string {
+  const escaped = (mark: string): string => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return JSON.stringify(value, null, indent).replace(CONTROLS, escaped);
+}
+
+/** One word of a command that the user may paste into a shell. */
+export function shellWord(text: string): string {
+  return /^[\w./-]+$/.test(text) ? text : printable(`'${text.replaceAll("'", "'\\''")}'`);
+}
+
+/** A URL that was typed in the wrong place may come back in a message. */
+export function withoutPasswords(text: string): string {
+  return text.replace(/((?:redis|valkey)s?:\/+)\S*@/gi, '$1***@');
 }
 
 export function styled(style: Parameters<typeof styleText>[0], text: string): string {
@@ -16,7 +35,7 @@ export function styled(style: Parameters<typeof styleText>[0], text: string): st
 export function paragraph(text: string, lead = ''): string {
   const width = process.stdout.isTTY ? Math.min(MAX_WIDTH, process.stdout.columns || 80) : Infinity;
   const lines = [''];
-  for (const word of printable(text).split(' ')) {
+  for (const word of printable(text).split(/[ \n]/)) {
     const line = lines[lines.length - 1];
     if (line !== '' && lead.length + line.length + word.length >= width) lines.push(word);
     else lines[lines.length - 1] = line === '' ? word : `${line} ${word}`;
@@ -26,7 +45,7 @@ export function paragraph(text: string, lead = ''): string {
 
 /** Aligned columns under a heading row. `align` has an `l` or `r` for each. */
 export function table(rows: readonly (readonly string[])[], align: string): string {
-  const cells = rows.map((row) => row.map(printable));
+  const cells = rows.map((row) => row.map((cell) => printable(cell).replaceAll('\n', ' ')));
   const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   const pad = (cell: string, column: number): string =>
     align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);

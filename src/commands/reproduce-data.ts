@@ -1,17 +1,19 @@
 // Which data a reproduction runs on.
+
 import { basename } from 'node:path';
 import { indexFrom, listOf } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
-import { coinOf, UNNAMED } from '../data/coin.ts';
+import { coinOf, tickerOf, UNNAMED } from '../data/coin.ts';
 import { isPostFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import type { Recipe } from '../reproduce/recipe.ts';
 import { mostFollowed } from '../sentiment/posts/influencers.ts';
+import type { StudyResult } from '../study/assessment.ts';
 import { DEVELOPMENT_SHARE } from '../study/boundary.ts';
 import { eachCoin, oneCoin } from '../study/coins.ts';
-import { type Inputs, rowsBetween, studyBars, timeOf } from '../study/inputs.ts';
+import { type Inputs, rowsBetween, studyBars, studyCoin, timeOf } from '../study/inputs.ts';
 import { gatherOnce } from '../study/posts.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { fewestBars } from '../study/study.ts';
@@ -28,6 +30,8 @@ export interface Chosen {
 
 /** The keys that complete the user's: a simulated market, or the authors' dates and the feeds that cover them. */
 export async function dataFor(name: string, recipe: Recipe, keys: StudyKeys, workspace: Workspace): Promise<StudyKeys> {
+  if (keys.bar !== undefined && keys.bar !== '1d')
+    throw new InputError(`${name} studies days, and joins finer bars itself. Leave out --bar.`);
   if (keys.simulated) {
     const named = (['prices', 'with', 'posts'] as const).find((key) => keys[key] !== undefined);
     if (named) throw new InputError(`--simulated makes up all of the data. Leave out --${named}, or --simulated.`);
@@ -43,10 +47,19 @@ export async function dataFor(name: string, recipe: Recipe, keys: StudyKeys, wor
     throw new InputError(
       `${name} reads posts. Name an export with --posts FILE, or try it with --simulated. ${recipe.posts}`,
     );
-  const ownDates = keys.from !== undefined || keys.to !== undefined;
+  const wanted = listOf(recipe.feeds.with).filter((feed) => typeof feed === 'string');
+  if (keys.prices !== undefined && wanted.length > 0 && keys.with === undefined && keys.posts === undefined)
+    throw new InputError(
+      `${name} needs series besides the prices. Name a file with --with, such as Coin Metrics' btc.csv (on GitHub as coinmetrics/data), or a feed such as ${wanted[0]}. Without --prices, all are fetched.`,
+    );
+  if (keys.prices === undefined && !recipe.severalCoins && tickerOf(String(keys.coin ?? 'BTC')) !== 'BTC')
+    throw new InputError(`${name} fetches data for Bitcoin only. For another coin, name its data with --prices.`);
+  const ownDates = (['from', 'to'] as const).some(
+    (key) => keys[key] !== undefined && keys[key] !== recipe.dates?.[key],
+  );
   const feeds = { prices: recipe.feeds.prices, with: [...listOf(recipe.feeds.with), ...listOf(keys.with)] };
   return {
-    ...(!ownDates && recipe.dates),
+    ...(!ownDates && { ...recipe.dates, holdoutFrom: keys.holdoutFrom ?? recipe.dates?.holdoutFrom }),
     ...(keys.prices === undefined && feeds),
     ...(daily.length > 0 && { with: daily.map((entry) => dailyScores(entry, recipe.dailyScore)) }),
   } as StudyKeys;
@@ -69,6 +82,23 @@ export async function coinsFor(name: string, recipe: Recipe, settings: Settings,
   return coins;
 }
 
+export function checkCoin(settings: Settings, inputs: Inputs): void {
+  const coin = studyCoin(settings, inputs);
+  const other = settings.with.find((entry) => tickerOf(entry.coin ?? coin) !== coin && coin !== UNNAMED);
+  if (other)
+    throw new InputError(`${other.file} is for ${other.coin}, and the prices are for ${coin}. Give files of one coin.`);
+}
+
+export function datesNote({ dates: theirs }: Recipe, { dates, simulated }: StudyResult): string[] {
+  const spans = [
+    [theirs?.from, theirs?.to, theirs?.holdoutFrom],
+    [dates.first, dates.last, dates.holdout],
+  ].map(([from, to, holdout]) => `${from} to ${to}, with the test from ${holdout}`);
+  return !theirs || simulated || spans[0] === spans[1]
+    ? []
+    : [`The published dates are ${spans[0]}. This run has ${spans[1]}.`];
+}
+
 /** Where the recipe reads influencers and the user lists none, they are the most followed authors. */
 export async function influencersFor(
   { influencers }: Recipe,
@@ -82,7 +112,7 @@ export async function influencersFor(
   const accounts = files ? mostFollowed((await gatherOnce(workspace, settings, fetching)).posts, influencers) : [];
   if (accounts.length === 0)
     return { substitutions: ['No counts of followers choose among the authors, so all count. --accounts lists some.'] };
-  const message = `The influencers are the ${count(accounts.length, 'author')} with the most followers. Those were counted later, which can only flatter both sides.`;
+  const message = `The influencers are the ${count(accounts.length, 'author')} with the most followers, among those who post once a month or more. Followers were counted later, which can only flatter both sides.`;
   return { keys: { accounts }, substitutions: [message] };
 }
 

@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { mapValues } from '../core/arrays.ts';
+import { groupBy, mapValues } from '../core/arrays.ts';
 import { type Controls, labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
@@ -7,12 +7,14 @@ import { idOf } from '../core/hash.ts';
 import { luckOf } from '../evidence/luck/luck.ts';
 import { renderExploration } from '../report/sections/explore/page.ts';
 import { renderReproduction } from '../report/sections/reproduction.ts';
+import { wholePanel } from '../reproduce/protocol.ts';
 import type { Bench, Recipe } from '../reproduce/recipe.ts';
 import { RECIPES, type RecipeName } from '../reproduce/recipes.ts';
 import type { Reproduction } from '../reproduce/reproduction.ts';
+import type { StudyResult } from '../study/assessment.ts';
 import type { Prepared } from '../study/coins.ts';
 import type { Begun } from '../study/conduct.ts';
-import { type Inputs, panelOf, readInputs, studyBars } from '../study/inputs.ts';
+import { type Inputs, readInputs } from '../study/inputs.ts';
 import { withScratchHistory } from '../study/scratch.ts';
 import type { Settings } from '../study/settings.ts';
 import { planStudy } from '../study/study.ts';
@@ -22,11 +24,12 @@ import { Workspace } from '../workspace/workspace.ts';
 import { type ExploreOptions, explorationOf } from './explore.ts';
 import type { StudyOptions } from './options.ts';
 import { type Published, publishNoted } from './publish.ts';
-import { coinsFor, dataFor, influencersFor, withinSentiment } from './reproduce-data.ts';
+import { checkCoin, coinsFor, dataFor, datesNote, influencersFor, withinSentiment } from './reproduce-data.ts';
 import { type ScorerFiles, scorerFor } from './reproduce-scorer.ts';
 import { conduct } from './run.ts';
 
-type Method = 'study' | 'again' | 'target' | 'horizon' | 'models' | 'search' | 'budget' | 'objective' | 'window';
+type Method =
+  'bar' | 'study' | 'again' | 'target' | 'horizon' | 'models' | 'search' | 'budget' | 'objective' | 'window';
 
 export interface ReproduceOptions extends Omit<StudyOptions, Method>, ScorerFiles {
   readonly name: RecipeName;
@@ -45,15 +48,19 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     );
   const recipe: Recipe = RECIPES[name];
   const workspace = await Workspace.open(dir);
-  const asked = settingsFrom({ ...recipe.study(full), seeds: 1 }, keys, await dataFor(name, recipe, keys, workspace));
+  const asked = settingsFrom(
+    { ...recipe.study(full), bar: '1d', seeds: 1 },
+    keys,
+    await dataFor(name, recipe, keys, workspace),
+  );
   const controls = { threads: asked.threads, signal, onProgress };
   const fetching = { ask: offline ? 'never' : 'due', network, signal, onProgress } as const;
   const read = (settings: Settings): Promise<Inputs> => readInputs(settings, workspace, fetching);
 
   const coins = await coinsFor(name, recipe, asked, fetching);
-  // A mistake in the data must not wait for a scorer's training to end.
-  if (recipe.scorer) for (const own of coins) await read({ ...own, posts: undefined });
   const influencers = await influencersFor(recipe, asked, workspace, fetching);
+  // A mistake in the data must not wait for a scorer's training to end.
+  for (const own of coins) checkCoin(own, await read({ ...own, ...influencers.keys, scorer: undefined, sample: 1 }));
   const scoring = await scorerFor(name, recipe, asked, { labelled: files, labels, full }, workspace, controls);
   const trials = asked.trials && Math.min(asked.trials, recipe.honestTrials ?? Infinity);
   const prepared: Prepared[] = [];
@@ -63,7 +70,12 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     prepared.push({ settings: recipe.posts ? withinSentiment(settings, inputs) : settings, inputs });
   }
 
-  const honestly = (all: readonly Prepared[]) => runHonestly(name, asked, all, workspace, controls);
+  const opened: StudyResult[] = [];
+  const honestly = async (all: readonly Prepared[]): ReturnType<typeof runHonestly> => {
+    const done = await runHonestly(name, asked, all, workspace, controls);
+    opened.push(...done.studies.map(({ assessment }) => assessment.result));
+    return done;
+  };
   const { dir: own, result: honest, studies } = await honestly(prepared);
   const benches = studies.map((study, i): Bench => {
     const { settings, inputs } = prepared[i];
@@ -76,11 +88,11 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
       honestly: async (changes) => (await honestly([{ settings: { ...settings, ...changes }, inputs }])).result,
     };
   });
-  const { test, tables, charts = [], substitutions, ...comparison } = await recipe.compare(...benches);
+  const { test, tries = 1, tables, charts = [], substitutions, ...comparison } = await recipe.compare(...benches);
   const periods = asked.from === recipe.dates?.from ? recipe.periods : {};
   const exploration = recipe.periods && (await describeData(studies[0], periods ?? {}, own, controls));
 
-  const id = idOf([basename(own), benches[0].trials, scoring.tables]);
+  const id = idOf([basename(own), opened.map(({ study, dates }) => [study, dates]), benches[0].trials, scoring.tables]);
   const result: Reproduction = {
     name,
     authors: recipe.authors,
@@ -91,19 +103,28 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     ...comparison,
     tables: [...tables, ...scoring.tables],
     charts: [...charts, ...scoring.charts],
-    substitutions: [...substitutions, ...influencers.substitutions, ...scoring.substitutions],
-    asPublished: { strategies: mapValues(test.backtests, ({ metrics }) => metrics), luck: luckOf(test, { tries: 1 }) },
+    substitutions: [
+      ...substitutions,
+      ...datesNote(recipe, honest),
+      ...influencers.substitutions,
+      ...scoring.substitutions,
+    ],
+    asPublished: { strategies: mapValues(test.backtests, ({ metrics }) => metrics), luck: luckOf(test, { tries }) },
     honest,
     exploration,
   };
-  const notes = (honest.coins ?? [honest]).map(({ coin, validation, dates, verdict }) => ({
-    command: 'reproduce' as const,
-    id,
-    coin,
-    subject: name,
-    scored: { from: validation.from, to: dates.last },
-    verdict,
-  }));
+  const notes = groupBy(opened, ({ coin }) => coin).map((all) => {
+    const [{ coin, verdict }] = all;
+    const seen = all.flatMap(({ validation, dates }) => [validation.from, dates.last]).sort();
+    return {
+      command: 'reproduce',
+      id,
+      coin,
+      subject: name,
+      scored: { from: seen[0], to: seen[seen.length - 1] },
+      verdict,
+    } as const;
+  });
   await publishNoted(workspace, notes, result.report, await renderReproduction(result, test));
   return result;
 }
@@ -118,11 +139,11 @@ async function runHonestly(
 ): Promise<Published & { dir: string }> {
   const planned = [];
   for (const { settings, inputs } of coins)
-    planned.push((await withScratchHistory((history) => planStudy(settings, inputs, history))).study);
-  const own = await Workspace.open(
-    workspace.reproduction(idOf([name, ...planned.flatMap(({ id, dates }) => [id, dates])])),
-  );
-  const task = labelled(`Done honestly from ${planned[0].dates.first}`, controls);
+    planned.push(await withScratchHistory((history) => planStudy(settings, inputs, history)));
+  // A study's id leaves out its holdout, which a corrected file may have changed.
+  const id = idOf([name, ...planned.map(({ study, inputs }) => [study.id, wholePanel(study, inputs)])]);
+  const own = await Workspace.open(workspace.reproduction(id));
+  const task = labelled(`Done honestly from ${planned[0].study.dates.first}`, controls);
   return { ...(await conduct(asked, coins, own, { reveal: true }, task)), dir: own.dir };
 }
 
@@ -133,7 +154,7 @@ async function describeData(
   dir: string,
   controls: Controls,
 ): Promise<string> {
-  const development = panelOf(study.settings, inputs, studyBars(study.settings, inputs));
+  const development = wholePanel(study, inputs);
   const view = await explorationOf({ ...study, development }, inputs, periods, await Workspace.open(dir), controls);
   await writeWhole(view.result.report, await renderExploration(view));
   return view.result.report;

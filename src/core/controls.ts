@@ -15,7 +15,8 @@ export interface Controls {
 }
 
 /** The same controls, with a name before each task. */
-export function labelled(name: string, { onProgress, ...controls }: Controls): Controls {
+export function labelled<Own extends Controls>(name: string, controls: Own): Own {
+  const { onProgress } = controls;
   return {
     ...controls,
     onProgress: (progress) =>

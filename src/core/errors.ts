@@ -57,3 +57,16 @@ export function unreadable(file: string, error: unknown): unknown {
   const problem = FILE_PROBLEMS[codeOf(error) ?? ''];
   return problem ? new InputError(`Cannot read ${file}: ${problem}`) : error;
 }
+
+const FULL = 'Free some space, and repeat the command: it goes on from the last recorded step.';
+const SYSTEM_PROBLEMS: Record<string, string> = {
+  ENOSPC: `The disk is full. ${FULL}`,
+  EDQUOT: `The disk quota is used up. ${FULL}`,
+  EFBIG: `A file has reached the largest size that the system allows. Raise that limit, and repeat the command.`,
+  EROFS: 'The disk is read-only. Choose another workspace with --dir.',
+};
+
+/** What to tell the user of a failure that is the machine's, and that they can mend. */
+export function systemProblem(error: unknown): string | undefined {
+  return SYSTEM_PROBLEMS[codeOf(error) ?? ''];
+}

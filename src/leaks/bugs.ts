@@ -54,6 +54,7 @@ export const BUGS = {
           ...honest.parts.featureSets,
           indicators: () => Object.entries(rawIndicators()),
           columns: rawColumns,
+          zscores: (shape) => rawColumns(shape).filter((_, i) => i % 2 === 0),
         },
         featureRows: (panel, sets) =>
           eachColumn(honest.parts.featureRows(panel, sets), (column) => {

@@ -1,9 +1,11 @@
 // A study's threads, with the flaws of a published protocol swapped in.
+
 import { indexFrom, keep, mapped, mapValues, presentIn } from '../core/arrays.ts';
 import { type Outcomes, type Rows, rowsAt } from '../features/rows.ts';
 import { cnn, cnnNetwork } from '../models/cnn.ts';
 import type { Model } from '../models/model.ts';
 import { networkModel } from '../models/network.ts';
+import { scalesOf } from '../models/scaling.ts';
 import { marginOf } from '../sentiment/ngram/logistic.ts';
 import { fitBayes } from '../sentiment/words/bayes.ts';
 import { countsOf, trainingCounts } from '../sentiment/words/calibrated.ts';
@@ -39,18 +41,22 @@ function preparing(parts: Parts, { folds, trainedUpTo = folds[0].start }: Flawed
   return { ...parts, models, trainingRows: throughFold };
 }
 
-/** The network stops early on the rows that it is scored on. Features are still chosen, and weights fitted, before them. */
+/** The network stops early on the rows that it is scored on. Features are still chosen and scaled, and weights fitted, before them. */
 function stopping(parts: Parts, { folds }: FlawedSetup): Parts {
   const scoredFrom = (at: Int32Array): number =>
     indexFrom(at, folds.findLast(({ start }) => start <= at[at.length - 1])?.start ?? Infinity);
   const { select } = parts.preparations;
   const selectEarlier: typeof select.fit = (rows, outcomes, ...rest) =>
     select.fit(...firstOf(rows, outcomes, scoredFrom(rows.at)), ...rest);
+  const network = networkModel(cnn.space, cnnNetwork, {
+    split: (at) => [scoredFrom(at), scoredFrom(at)],
+    scales: (rows) => scalesOf(rowsAt(rows, rows.at.subarray(0, scoredFrom(rows.at)))),
+  });
   return {
     ...parts,
     trainingRows: throughFold,
     preparations: { ...parts.preparations, select: { ...select, fit: selectEarlier } },
-    models: { ...parts.models, cnn: networkModel(cnn.space, cnnNetwork, (at) => [scoredFrom(at), scoredFrom(at)]) },
+    models: { ...parts.models, cnn: network },
   };
 }
 

@@ -43,7 +43,7 @@ const TYPICAL_FEATURES = 20;
 export function networkModel<P extends NetworkParams & Params>(
   space: Space<P>,
   describe: (params: P, features: number) => Network,
-  split = stoppingSplit,
+  { split = stoppingSplit, scales = scalesOf } = {},
 ): Model<P, NetworkState<P>> {
   const packKey = (params: P): string => `${describe(params, 0).key} ${params.batch} ${params.patience > 0}`;
   return {
@@ -51,7 +51,7 @@ export function networkModel<P extends NetworkParams & Params>(
     pack: { key: packKey, size: (params) => packSize(describe(params, TYPICAL_FEATURES)) },
 
     async fit(rows, { kind, horizon, values }, attempts, checkpoint) {
-      const inputs = scalesOf(rows);
+      const inputs = scales(rows);
       const output = kind === 'return' ? scaleOf(values) : { centre: 0, spread: 1 };
       const outcomes = values.map((value) => (value - output.centre) / output.spread);
       const states = new Map<Attempt<P>, NetworkState<P>>();

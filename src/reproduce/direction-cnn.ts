@@ -64,7 +64,7 @@ export const directionCnn: Recipe = {
       inputs,
     } = bench;
     const [end, { points }] = [study.development.times.length, study.plan];
-    const whole = wholePanel(bench);
+    const whole = wholePanel(study, inputs);
     const early = unpublishedPanel(study.settings, inputs, whole);
     const start = Math.floor(FIRST_FIT * end);
     const published: Protocol = {
@@ -108,6 +108,8 @@ export const directionCnn: Recipe = {
       substitutions: [
         `The author had 24 on-chain files from bitcoin-data.com, which may not be shared, and 13 macro closes from Yahoo. This run has ${count(whole.columns.length, 'series', 'series')} besides the prices.`,
         'The author scores the test once, so the fit for it stops early on its own training rows.',
+        'Their validation is the mean of three folds from 60 to 80% of the dates; the honest one pools all from 30 to 80%. To stop early, an honest fit holds back the last fifth of its training rows.',
+        "The author's own backtest of the test gives a Sharpe ratio of 1.44, and skips its first day. With that day, it ends at 1,920.",
         'All trials are scored on the same days, whatever their look-back.',
         ...(points < TRIALS.published
           ? [`It draws ${points} of the 400 trials, so picking flatters the winner less. --full draws them all.`]

@@ -5,7 +5,6 @@ import type { Period } from '../evidence/period.ts';
 import { unpublishedPanel } from '../leaks/bugs.ts';
 import { rocAuc } from '../stats/ranks.ts';
 import { usesOf } from '../study/inputs.ts';
-import { winnerOf } from '../study/validation.ts';
 import { periodsBy, wholePanel } from './protocol.ts';
 import type { Bench } from './recipe.ts';
 
@@ -41,7 +40,7 @@ export async function trendsOf(bench: Bench): Promise<CoinTrials> {
   const { study, record } = bench.context;
   const { result, periods } = bench.assessment;
   const { settings, development } = study;
-  const whole = wholePanel(bench);
+  const whole = wholePanel(study, bench.inputs);
   const scraped = bench.inputs.posts ? await bench.inputsWith({ settled: '0' }) : bench.inputs;
   const weighted = scraped.posts?.series.columns.has('weighted') ?? false;
   const theirs = unpublishedPanel({ ...settings, postColumns: [weighted ? 'weighted' : 'mean'] }, scraped, whole);
@@ -49,10 +48,8 @@ export async function trendsOf(bench: Bench): Promise<CoinTrials> {
   const sentiment = usesOf(settings, bench.inputs).at(-1)?.dataset;
   const [first, start] = [indexFrom(whole.times, sentiment?.times[0] ?? 0), development.times.length];
   const folds = [{ start, end: whole.times.length, window: start - first }];
-  const { model, params } = winnerOf(record);
-  const points = settings.horizon.map((horizon) => ({ model, params: { ...params, horizon } }));
   const tested = async (name: string, panel: Panel): Promise<Trend[]> =>
-    (await periodsBy(bench, { name, panel, folds, flaws: [] }, points)).map(trendOf);
+    (await periodsBy(bench, { name, panel, folds, flaws: [], ownDates: true }, record.scored)).map(trendOf);
   return {
     coin: result.coin,
     published: await tested('As published', theirs),

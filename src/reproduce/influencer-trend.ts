@@ -61,6 +61,7 @@ export const influencerTrend: Recipe = {
     const early = coins.filter(({ startsEarly }) => startsEarly).map(({ coin }) => coin);
     return {
       test: best(coins[0].published).period,
+      tries: coins[0].published.length,
       figures: [
         ...figures,
         ...(coins.length > 1 ? coins : []).map(
@@ -79,11 +80,13 @@ export const influencerTrend: Recipe = {
         steps: [
           { change: 'The best horizon on the test, as published', value: figures[0].asPublished as number },
           {
-            change: fromPosts ? 'Leaving out the likes, which were counted later' : 'Waiting a day for each score',
+            change: fromPosts
+              ? 'Weighing all posts alike, without the likes that came later'
+              : 'Waiting a day for each score, which may hold later likes',
             value: meanOf(({ inTime }) => best(inTime).accuracy),
           },
           { change: 'Choosing the horizon before the test', value: meanOf((coin) => chosenEarlier(coin).accuracy) },
-          { change: 'Refitting as time goes on', value: figures[0].honest as number },
+          { change: 'Refitting as time goes on, on all earlier dates', value: figures[0].honest as number },
         ],
       },
       tables: [
@@ -111,17 +114,18 @@ export const influencerTrend: Recipe = {
           ? `The authors' tweets are not public. This run has other posts, for ${some(
               coins.map(({ coin }) => coin),
               8,
-            )}. Their protocol weighs each by its likes as they stand in the file; the honest side weighs all alike.`
+            )}. Their protocol drops the neutral ones and weighs the rest by their likes as they stand in the file; the honest side weighs all alike.`
           : "The sentiment is a ready score for each day, in place of HDBA's scores of the tweets. The prices are not taken from that file.",
         ...(fromPosts && unweighted.length > 0
-          ? [`The posts of ${some(unweighted)} have no counts of likes, so none is weighted.`]
+          ? [`The posts of ${some(unweighted)} have no counts of likes, so both sides take their plain mean.`]
           : []),
         ...(early.length > 0
           ? [
               `The sentiment of ${some(early)} is too short for a study, so the honest side starts earlier, on prices alone.`,
             ]
           : []),
-        'The paper gives neither the size of its network nor its split. Ours has 32 units over 7 days, and tests on the last fifth, with all horizons on the same dates.',
+        'The paper gives neither the size of its network nor its split. Ours has 32 units over 7 days, and tests on the last fifth.',
+        "Their means are over eight coins. Each coin's own figures are from their table by horizon, where the means come to 67.9% and 4.25 days.",
         ...(coins.length > 1 ? [`The trading and luck sections are for ${coins[0].coin}.`] : []),
       ],
     };
@@ -165,7 +169,16 @@ function bestHorizons(coins: readonly CoinTrials[]): FigureTable {
     }),
     rows: pairs.map(([{ horizon, accuracy, baseRate, recall, f1, auc }, second], i) => ({
       name: coins[i].coin,
-      values: [CLAIMED[coins[i].coin]?.horizon ?? null, horizon, second.horizon, accuracy, baseRate, recall, f1, auc],
+      values: [
+        CLAIMED[coins[i].coin]?.horizon ?? null,
+        horizon,
+        second?.horizon ?? null,
+        accuracy,
+        baseRate,
+        recall,
+        f1,
+        auc,
+      ],
     })),
   };
 }

@@ -51,7 +51,7 @@ export const naiveBayes: Recipe = {
     const raw = await periodsBy(bench, published, variants);
     // With no rule given for choosing a variant, the one that earned most is what a trader would take.
     const best = raw.indexOf(minBy(raw, ({ backtests }) => -backtests.model.metrics.finalEquity));
-    const panel = wholePanel(bench);
+    const panel = wholePanel(study, bench.inputs);
     const folds = walkForward(study.development.times.length, panel.times.length, study.refit, study.settings.window);
     const [test] = await periodsBy(bench, { ...published, name: 'Testing their best', panel, folds }, [variants[best]]);
 

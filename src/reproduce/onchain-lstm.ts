@@ -10,7 +10,7 @@ import { meanSaved, type Picked, picks, saved, type Tested, TRAINING } from './p
 import { type Protocol, periodOn, periodsBy, wholePanel } from './protocol.ts';
 import { columnsOf, type FigureTable, type Recipe, steps } from './recipe.ts';
 
-const TRIALS = { sample: 180, honest: 1800, published: 291_600, history: 12 };
+const TRIALS = { sample: 180, honest: 1800, published: 291_600, history: [12, 60] };
 const RANDOM_WALKS = 3;
 const FOREST = { trees: 100, leaves: 64, minLeaf: 5, featureShare: 0.5, bins: 63 };
 
@@ -57,7 +57,7 @@ export const onchainLstm: Recipe = {
     const { study, record } = bench.context;
     const { settings, plan, development } = study;
     const budget = Math.min(bench.trials, plan.spaces[0].size);
-    const panel = wholePanel(bench);
+    const panel = wholePanel(study, bench.inputs);
     const [start, end] = [development.times.length, panel.times.length];
     const sizes = [...new Set([TRIALS.sample, TRIALS.honest, TRIALS.published / 10, plan.points, budget])]
       .filter((size) => size <= budget)
@@ -97,7 +97,7 @@ export const onchainLstm: Recipe = {
       to: undefined,
       holdoutFrom: undefined,
       refit: undefined,
-      trials: Math.min(plan.points, TRIALS.history),
+      trials: Math.min(plan.points, TRIALS.history[Number(budget > TRIALS.sample)]),
     });
 
     const at = (all: readonly Tested[], horizon: number): number | null => {
@@ -107,6 +107,7 @@ export const onchainLstm: Recipe = {
     const alike = picked.find(({ trials }) => trials === plan.points) as Picked;
     return {
       test,
+      tries: budget,
       figures: [
         {
           name: 'Error saved, mean of the horizons',
@@ -147,6 +148,10 @@ export const onchainLstm: Recipe = {
         `The authors had 54 Glassnode metrics, and the volume and sentiment of tweets. This run has ${count(panel.columns.length, 'series', 'series')} besides the price, each used once it was published.`,
         'The paper gives the size of its grid but not all its values, so the thresholds, units, rates and dropouts are ours.',
         'The network forecasts the return, which is then scored as a price, and is scaled on its training rows. The forest is ours, on the same metrics.',
+        `The tables score all horizons on the same ${count(test.scores.n, 'test day')}. The honest verdict is on all those of its own horizon.`,
+        ...(onTest.length < settings.horizon.length
+          ? [`The trials drawn cover only ${count(onTest.length, 'horizon')}.`]
+          : []),
         ...(budget < TRIALS.published
           ? [
               `It draws ${fixed(budget, 0)} of the 291,600 trials, so picking saves less than it would. --full draws them all.`,

@@ -42,7 +42,7 @@ export async function picks(bench: Bench, name: string, panel: Panel, sizes: rea
   const firstTest = development.times.length - start;
   const races = settings.horizon.map((horizon) =>
     [true, false].map((isTest) => ({
-      card: within(stage.card(horizon), (row) => row >= firstTest === isTest),
+      card: within(stage.card(horizon), (row) => (isTest ? row >= firstTest : row + horizon <= firstTest)),
       error: Infinity,
       leaders: sizes.map((): Tested | undefined => undefined),
     })),

@@ -1,4 +1,5 @@
 // Runs the ordinary search and backtest on data, folds or parts that an honest study would refuse.
+
 import { join } from 'node:path';
 import { labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
@@ -10,11 +11,12 @@ import { asSeenWhole } from '../study/caution.ts';
 import { isFailure } from '../study/evaluate.ts';
 import type { Ground } from '../study/fitting.ts';
 import { History } from '../study/history.ts';
-import { panelOf, studyBars } from '../study/inputs.ts';
+import { type Inputs, panelOf, studyBars } from '../study/inputs.ts';
 import { type Context, tradingOf } from '../study/search/recording.ts';
 import { search } from '../study/search/search.ts';
 import type { Settings } from '../study/settings.ts';
 import { type Stage, stageOf } from '../study/stage.ts';
+import type { Study } from '../study/study.ts';
 import { horizonOf, type Point, trialOf } from '../study/trial.ts';
 import { type Workers, withWorkers } from '../study/workers.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -25,11 +27,13 @@ export interface Protocol extends Ground, Flaws {
   readonly name: string;
   /** In place of the honest study's. */
   readonly settings?: Partial<Settings>;
+  /** Each horizon is scored on all its dates, and not only on those that the longest has. */
+  readonly ownDates?: boolean;
 }
 
 /** All the dates, with each value known when the honest study knew it. */
-export function wholePanel({ context: { study }, inputs }: Bench): Panel {
-  return panelOf(study.settings, asSeenWhole(inputs), studyBars(study.settings, inputs));
+export function wholePanel({ settings }: Study, inputs: Inputs): Panel {
+  return panelOf(settings, asSeenWhole(inputs), studyBars(settings, inputs));
 }
 
 function withFlaws<Result>(
@@ -83,7 +87,8 @@ export function periodOn(stage: Stage, settings: Settings, point: Point, values:
 /** Each point's predictions under a protocol, scored and traded. */
 export async function periodsBy(bench: Bench, protocol: Protocol, points: readonly Point[]): Promise<Period[]> {
   const settings = { ...bench.context.study.settings, ...protocol.settings };
-  const stage = await stageOf(settings, protocol.panel, protocol.folds);
+  const { panel, folds, ownDates } = protocol;
+  const shared = ownDates ? undefined : await stageOf(settings, panel, folds);
   bench.controls.onProgress?.({ task: protocol.name, done: 0, total: 1 });
   return withFlaws(bench, protocol, points.length, (workers) =>
     Promise.all(
@@ -91,6 +96,7 @@ export async function periodsBy(bench: Bench, protocol: Protocol, points: readon
         const [result] = (await workers.evaluate([trialOf(settings, point)], settings.seed)) ?? [];
         if (isFailure(result))
           throw new InputError(`${point.model} failed under the protocol "${protocol.name}": ${result.error}`);
+        const stage = shared ?? (await stageOf({ ...settings, horizon: [horizonOf(settings, point)] }, panel, folds));
         return periodOn(stage, settings, point, result.values);
       }),
     ),

@@ -52,6 +52,8 @@ export interface Comparison {
   readonly charts?: readonly FigureChart[];
   /** What the authors' protocol would have traded on the honest study's holdout. */
   readonly test: Period;
+  /** How many it was picked from on those very dates. Default 1. */
+  readonly tries?: number;
   /** Where this run departs from the authors' data or method. */
   readonly substitutions: readonly string[];
 }

@@ -7,7 +7,7 @@ import type { StudyResult } from '../study/assessment.ts';
 import type { Comparison, FigureTable, Gap, Unit } from './recipe.ts';
 
 /** What `reproduce` returns, and prints with `--json`. Shares and returns are fractions. */
-export interface Reproduction extends Required<Omit<Comparison, 'test'>> {
+export interface Reproduction extends Required<Omit<Comparison, 'test' | 'tries'>> {
   readonly name: string;
   readonly authors: string;
   readonly claim: string;

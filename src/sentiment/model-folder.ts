@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { codeOf, InputError, messageOf } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Params } from '../core/types.ts';
-import { writeWhole } from '../workspace/atomic.ts';
+import { dropDrafts, writeWhole } from '../workspace/atomic.ts';
 import { lock } from '../workspace/lock.ts';
 import { textKey } from './text/keys.ts';
 
@@ -44,7 +44,7 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
   await mkdir(draft, { recursive: true }).catch((error) => {
     throw new InputError(`Cannot create ${drafts} (${codeOf(error)}). Name another folder with --out.`);
   });
-  const release = await lock(drafts);
+  const release = await lock(drafts, () => dropDrafts(drafts, true));
   try {
     const inherited = parent ? await fingerprintsIn(parent) : [];
     const trained = await train(draft);

@@ -11,7 +11,7 @@ import { checkFeatures } from './probes/leak-check.ts';
 import { probe } from './probes/probe.ts';
 import { recordedSettings, register } from './register.ts';
 import type { Context } from './search/recording.ts';
-import { checkDevice, search, withSearchWorkers } from './search/search.ts';
+import { checkDevice, type SearchControls, search, withSearchWorkers } from './search/search.ts';
 import type { Settings } from './settings.ts';
 import { stageOf } from './stage.ts';
 import { planStudy, restoreStudy } from './study.ts';
@@ -36,7 +36,7 @@ export async function begin(settings: Settings, read: Inputs, history: History, 
 }
 
 /** Does whatever fitting on the validation dates the workspace does not hold yet. */
-export function complete(context: Context, inputs: Inputs, controls: Controls): Promise<void> {
+export function complete(context: Context, inputs: Inputs, controls: SearchControls): Promise<void> {
   return withSearchWorkers(context, controls, async (workers) => {
     await search(context, workers, controls);
     await probe(context, inputs, workers, controls);

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, rename, rm, writeFile } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { mkdir, readdir, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 
 /** A reader finds the old file or the whole new one, whenever the process dies. */
 export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
@@ -12,4 +12,10 @@ export async function writeWhole(path: string, data: Parameters<typeof writeFile
   } finally {
     await rm(draft, { force: true });
   }
+}
+
+/** Deletes what killed writers left in a folder, which may not exist. */
+export async function dropDrafts(folder: string, recursive: boolean): Promise<void> {
+  for (const name of await readdir(folder, { recursive }).catch(() => []))
+    if (/\.[0-9a-f-]{36}\.tmp$/.test(name)) await rm(join(folder, name), { force: true });
 }

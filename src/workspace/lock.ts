@@ -1,16 +1,20 @@
 import { randomUUID } from 'node:crypto';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
-import { hostname } from 'node:os';
+import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
+import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { codeOf, InputError } from '../core/errors.ts';
+
+/** Two that ask at once both step back, and try again after random pauses of up to so many milliseconds. */
+const RETRY = { times: 8, pause: 100 };
 
 const held = new Set<string>();
 
 /**
- * Takes the workspace for writing, and returns the function that gives it back. Each taker leaves a claim and then
- * looks for others, so two can never both win; a claim whose process has died is cleared at once.
+ * Takes a folder for writing, and returns the function that gives it back. Each taker leaves a claim and then looks
+ * for others, so two can never both win. If the last holder died, `tidy` runs before its claim is cleared.
  */
-export async function lock(dir: string): Promise<() => Promise<void>> {
+export async function lock(dir: string, tidy?: () => Promise<void>): Promise<() => Promise<void>> {
   const folder = join(dir, 'locks');
   const mine = [process.pid, randomUUID(), encodeURIComponent(hostname())].join('+');
   const release = async (): Promise<void> => {
@@ -18,27 +22,36 @@ export async function lock(dir: string): Promise<() => Promise<void>> {
     held.delete(mine);
   };
   await mkdir(folder, { recursive: true });
-  held.add(mine);
-  await writeFile(join(folder, mine), '');
-  for (const claim of await readdir(folder)) {
-    const [pid, , host] = claim.split('+');
-    if (claim === mine || host === undefined) continue;
-    if (host !== encodeURIComponent(hostname()) || isRunning(Number(pid), claim)) {
-      await release();
+  for (let tries = 1; ; tries++) {
+    held.add(mine);
+    await writeFile(join(folder, mine), '');
+    const others = (await readdir(folder)).filter((claim) => claim !== mine && claim.split('+').length === 3);
+    const living = await Promise.all(others.map((claim) => isAlive(folder, claim)));
+    if (!living.includes(true)) {
+      if (others.length > 0) await tidy?.();
+      for (const claim of others) await rm(join(folder, claim), { force: true });
+      return release;
+    }
+    await release();
+    if (tries === RETRY.times) {
+      const [pid, , host] = others[living.indexOf(true)].split('+');
       throw new InputError(
         `The workspace ${dir} is in use by process ${pid} on ${host}. Wait for it to end, or choose another ` +
           `workspace with --dir. If that process is gone, delete ${folder}.`,
       );
     }
-    await rm(join(folder, claim), { force: true });
+    await sleep(RETRY.pause * Math.random());
   }
-  return release;
 }
 
-function isRunning(pid: number, claim: string): boolean {
-  if (pid === process.pid) return held.has(claim);
+async function isAlive(folder: string, claim: string): Promise<boolean> {
+  const [pid, , host] = claim.split('+');
+  if (host !== encodeURIComponent(hostname())) return true;
+  if (Number(pid) === process.pid) return held.has(claim);
   try {
-    return process.kill(pid, 0);
+    // After a power cut, another process may have its number.
+    const { mtimeMs } = await stat(join(folder, claim));
+    return mtimeMs > Date.now() - 1000 * uptime() && process.kill(Number(pid), 0);
   } catch (error) {
     return codeOf(error) === 'EPERM';
   }

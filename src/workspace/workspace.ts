@@ -2,13 +2,13 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { codeOf, InputError } from '../core/errors.ts';
-import { writeWhole } from './atomic.ts';
+import { dropDrafts, writeWhole } from './atomic.ts';
+import { checkFormat, FORMAT } from './format.ts';
+import { Ledger } from './ledger.ts';
 import { lock } from './lock.ts';
 import { damaged } from './parquet.ts';
 
 export const DEFAULT_DIR = '.nopeek';
-/** The version of all that a workspace stores. Raise it, with a migration, when an older release would misread it. */
-const FORMAT = 3;
 
 /** Where things are in a workspace. */
 export class Workspace {
@@ -21,14 +21,9 @@ export class Workspace {
   /** For reading: needs no lock, and creates nothing. A folder that does not exist reads as empty. */
   static async open(dir: string = DEFAULT_DIR): Promise<Workspace> {
     const workspace = new Workspace(dir);
-    if (!existsSync(workspace.#manifest)) return workspace;
-    const format = await readFormat(workspace.#manifest);
-    if (format > FORMAT) {
-      throw new InputError(
-        `The workspace ${dir} has format ${format}, from a newer nopeek; this one reads format ${FORMAT}. ` +
-          'Upgrade nopeek, or choose another workspace with --dir.',
-      );
-    }
+    if (existsSync(workspace.#manifest)) checkFormat(`The workspace ${dir}`, await readFormat(workspace.#manifest));
+    // Nothing may be written beside a newer ledger either.
+    else await Ledger.read(workspace.ledger);
     return workspace;
   }
 
@@ -37,15 +32,22 @@ export class Workspace {
     await mkdir(this.dir, { recursive: true }).catch((error) => {
       throw new InputError(`Cannot create the workspace ${this.dir} (${codeOf(error)}). Name a folder with --dir.`);
     });
-    const release = await lock(this.dir);
+    const release = await lock(this.dir, () => this.#dropDrafts());
     try {
       // Each format only adds to the one before, so marking it is the whole migration.
-      const current = existsSync(this.#manifest) && (await readFormat(this.#manifest)) === FORMAT;
-      if (!current) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
+      const format = existsSync(this.#manifest) ? await readFormat(this.#manifest) : 0;
+      checkFormat(`The workspace ${this.dir}`, format);
+      if (format < FORMAT) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
       return await work();
     } finally {
       await release();
     }
+  }
+
+  /** Only in the folders that nobody writes to without the lock. */
+  async #dropDrafts(): Promise<void> {
+    await dropDrafts(this.dir, false);
+    for (const name of ['studies', 'reports', 'posts', 'markets']) await dropDrafts(join(this.dir, name), true);
   }
 
   get ledger(): string {

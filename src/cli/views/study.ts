@@ -4,7 +4,7 @@ import { baselineName } from '../../evidence/sentences.ts';
 import type { StudyResult } from '../../study/assessment.ts';
 import { comparisonTable } from '../../study/comparison.ts';
 import { describeControls, describeLeakCheck } from '../../study/probes/answers.ts';
-import { paragraph, printable, styled, table } from '../text.ts';
+import { paragraph, printable, shellWord, styled, table } from '../text.ts';
 import { autopsyText } from './autopsy.ts';
 import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './verdict.ts';
 
@@ -24,10 +24,10 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
   const { study, findings, holdout, report, coins } = result;
   const unwise =
     result.verdict === 'suspect' || findings.some(({ code }) => code === 'holdout-spent' || code === 'short-holdout');
-  const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${/^[\w./-]+$/.test(dir) ? dir : JSON.stringify(dir)}`}`;
+  const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${shellWord(dir)}`}`;
   const ending = [
     `Report  ${printable(report)}`,
-    ...(holdout || unwise ? [] : [`Next    ${printable(next)}  (the holdout opens once)`]),
+    ...(holdout || unwise ? [] : [`Next    ${next}  (the holdout opens once)`]),
   ];
   const notes = findings.map(({ message }) => paragraph(message, 'Note    '));
   const [scores, details] = coins

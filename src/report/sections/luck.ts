@@ -18,6 +18,7 @@ const row = (name: string, meaning: string, result: string, detail = ''): Conten
 export function luckSection(luck: Luck, period: NamedPeriod): Html {
   // A forecast of risk calls no side, so the tests of calls and of trades say nothing about it.
   const { risk = false } = period.card;
+  const picked = period.name === 'Validation' || (period.name === 'Their test' && (luck.sharpe?.tries ?? 1) > 1);
   const rows = risk
     ? [skillRow(luck), ...overfittingRows(luck)]
     : [...callRows(luck, period), ...sharpeRows(luck), ...overfittingRows(luck), ...fragilityRows(luck, period)];
@@ -25,7 +26,7 @@ export function luckSection(luck: Luck, period: NamedPeriod): Html {
 <section>
   <h2>Could it be luck?</h2>
   <p>Other ways to ask, on ${period.name === 'Their test' ? '' : 'the '}${period.name.toLowerCase()} dates. They inform, and do not decide.
-  ${period.name === 'Validation' && 'The winner was picked on these dates, which flatters it in any test that does not count the tries.'}</p>
+  ${picked && 'The winner was picked on these dates, which flatters it in any test that does not count the tries.'}</p>
   <div class="tests">${table(['Test', 'Result'], rows, 'lr')}</div>
   ${!risk && rivalsBlock(luck, period)}
   ${stretchesBlock(luck, risk)}

@@ -1,6 +1,5 @@
 // An experiment's controls: the same search where there is nothing to find, and where there is something.
 import { range } from '../../core/arrays.ts';
-import type { Controls } from '../../core/controls.ts';
 import { withMovesScaled } from '../../data/mirror.ts';
 import type { Column, Panel } from '../../data/panel.ts';
 import { eventsIn } from '../../evidence/scorecard.ts';
@@ -10,7 +9,7 @@ import { readsWords } from '../../sentiment/words/models.ts';
 import { Random } from '../../stats/random.ts';
 import { withScratchHistory } from '../scratch.ts';
 import type { Context } from '../search/recording.ts';
-import { search, withSearchWorkers } from '../search/search.ts';
+import { type SearchControls, search, withSearchWorkers } from '../search/search.ts';
 import type { Settings } from '../settings.ts';
 import { stageOf } from '../stage.ts';
 import { horizonOf, targetOf } from '../trial.ts';
@@ -23,7 +22,7 @@ const PLANTED = 0.58;
 export async function runControls(
   context: Context,
   rounds: number,
-  { onProgress, ...controls }: Controls,
+  { onProgress, ...controls }: SearchControls,
 ): Promise<void> {
   const { study, record, history } = context;
   const { settings, development, plan } = study;
@@ -75,7 +74,7 @@ function plantedColumn(panel: Panel, target: Target, accuracy: number, random: R
 function searchAgain(
   { study, record }: Context,
   panel: Panel,
-  controls: Controls,
+  controls: SearchControls,
 ): Promise<Omit<ControlRun, 'round' | 'planted'>> {
   const { features } = study.settings;
   const blind =

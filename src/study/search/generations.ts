@@ -30,7 +30,7 @@ export async function searchPoints(context: Context, workers: Workers, { onProgr
   const size = searcher.tell ? GENERATION.adaptive : plan.points > LARGE_SEARCH ? GENERATION.large : GENERATION.small;
   // Later generations start early, so that no thread waits for another's slow trial. What a searcher has been told
   // must not depend on the threads.
-  const underWay = searcher.tell ? 2 : 2 + Math.floor((16 * workers.threads) / size);
+  const underWay = (): number => (searcher.tell ? 2 : 2 + Math.floor((16 * workers.threads) / size));
 
   const budget = settings.budget === undefined ? undefined : Math.min(LONGEST_TIMER, parseDuration(settings.budget));
   const deadline = budget === undefined ? undefined : Date.now() + budget;
@@ -83,7 +83,8 @@ export async function searchPoints(context: Context, workers: Workers, { onProgr
       const finished = record.generations.has(file) ? undefined : evaluate(file, points);
       // Its failure is raised when its turn comes.
       finished?.catch(() => {});
-      if (queue.push({ file, points, finished }) === underWay) await settle(queue.shift() as Generation);
+      queue.push({ file, points, finished });
+      while (queue.length >= underWay()) await settle(queue.shift() as Generation);
     }
     for (const generation of queue) await settle(generation);
   } finally {

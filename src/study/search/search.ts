@@ -1,4 +1,5 @@
 import type { Controls } from '../../core/controls.ts';
+import type { Cluster } from '../cluster/cluster.ts';
 import type { TrialScores } from '../entries.ts';
 import { isFailure } from '../evaluate.ts';
 import type { Stage } from '../stage.ts';
@@ -10,13 +11,19 @@ import { AVERAGES_FILE, recordAverages } from './average.ts';
 import { searchPoints } from './generations.ts';
 import { type Context, scoresOf, writePredictions } from './recording.ts';
 
+export interface SearchControls extends Controls {
+  /** Fits the trials in place of this machine's threads. */
+  readonly cluster?: Cluster;
+}
+
 export function withSearchWorkers<Result>(
   { study, stage }: Context,
-  controls: Controls,
+  { cluster, ...controls }: SearchControls,
   use: (workers: Workers) => Promise<Result>,
 ): Promise<Result> {
   const jobs = Math.max(study.plan.points, study.settings.seeds - 1);
-  return withWorkers({ ...study.settings, panel: stage.panel, folds: stage.folds }, jobs, controls, use);
+  const setup = { ...study.settings, panel: stage.panel, folds: stage.folds };
+  return withWorkers(setup, jobs, controls, (local) => cluster?.lend(setup, local, controls, use) ?? use(local));
 }
 
 /** Does whatever part of the search the workspace does not hold yet. */
