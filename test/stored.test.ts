@@ -1,9 +1,12 @@
 // test/stored holds a small workspace from each released format. The figures are what that release printed.
-import { cpSync } from 'node:fs';
+
+import { cpSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { dataList, ledger, reveal } from '../dist/index.js';
-import { folder, ROOT } from './helpers.ts';
+import { dataList, ledger, reveal, sentimentScore } from '../dist/index.js';
+import { History } from '../src/study/history.ts';
+import { Workspace } from '../src/workspace/workspace.ts';
+import { editLines, folder, nopeek, ROOT } from './helpers.ts';
 
 function copyOf(name) {
   const dir = join(folder(), 'workspace');
@@ -39,4 +42,34 @@ test('a workspace of format 2, with posts and a spread column, opens its sealed 
   expect(study).toBe('642b31b7f5e4');
   expect(validation.skill).toBeCloseTo(0.001390572, 8);
   expect(holdout.skill).toBeCloseTo(-0.003504366, 6);
+});
+
+test('a workspace of format 3 keeps its coins, controls, note, forecast and scorer', async () => {
+  const dir = copyOf('format-3');
+  const { coins } = await reveal({ dir, study: '031b243423f3' });
+  expect(coins.map(({ coin, controls }) => `${coin} ${controls.length}`)).toEqual(['ETH 2', 'BTC 2']);
+  const skills = coins.flatMap(({ validation, holdout }) => [validation.skill, holdout.skill]);
+  expect(skills).toBeNear([-0.043527979, 0.002880961, -0.02109321, -0.008345903], 1e-6);
+  expect((await ledger({ dir })).notes.map(({ command }) => command)).toEqual(['explore']);
+  const [{ date, outlooks }] = (await History.read(await Workspace.open(dir))).forecasts;
+  expect([date, outlooks.map(({ horizon }) => horizon)]).toEqual(['2016-10-26', [1, 3, 7, 14]]);
+  expect((await sentimentScore({ dir, scorer: 'mine', text: 'zorp' }))[0].score).toBeCloseTo(0.993816664, 6);
+});
+
+test.each([
+  ['workspace.json', ['run', '--prices', 'prices.csv']],
+  ['ledger.jsonl', ['reveal']],
+  ['ledger.jsonl', ['data', 'import', 'prices.csv'], 'workspace.json'],
+  ['models/mine/nopeek-model.json', ['sentiment', 'score', '--text', 'up', '--scorer', 'mine']],
+])('a %s from a newer release is refused by %j, untouched', async (file, args, lost) => {
+  const dir = copyOf('format-3');
+  editLines(join(dir, file), (lines) => lines.with(-1, lines.at(-1).replace(/"format":\d+/, '"format":99')));
+  if (lost) rmSync(join(dir, lost));
+  const contents = () =>
+    readdirSync(dir, { recursive: true, withFileTypes: true }).map((entry) =>
+      entry.isFile() ? readFileSync(join(entry.parentPath, entry.name), 'base64') : entry.name,
+    );
+  const before = contents();
+  const { status, stderr } = await nopeek([...args, '--dir', dir]);
+  expect([status, stderr, contents()]).toEqual([2, expect.stringContaining('format 99, from a newer nopeek'), before]);
 });

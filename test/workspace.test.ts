@@ -1,4 +1,5 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { appendFileSync, existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
@@ -54,8 +55,20 @@ describe('the workspace', () => {
     const { stdout: pid } = await execute(process.execPath, ['-p', 'String(process.pid)']);
     mkdirSync(join(dir, 'locks'));
     writeFileSync(join(dir, 'locks', `${pid.trim()}+x+${encodeURIComponent(hostname())}`), '');
+    fileWith('', `last.${randomUUID()}.tmp`, dir);
+    fileWith('', 'mine.tmp', dir);
     await (await Workspace.open(dir)).write(async () => {});
-    expect(readdirSync(join(dir, 'locks'))).toEqual([]);
+    expect(readdirSync(dir, { recursive: true }).sort()).toEqual(['locks', 'mine.tmp', 'workspace.json']);
+  });
+
+  test('takes over a claim from before the machine started, whoever has its number now', async () => {
+    const dir = folder();
+    mkdirSync(join(dir, 'locks'));
+    const claim = fileWith('', `${process.ppid}+x+${encodeURIComponent(hostname())}`, join(dir, 'locks'));
+    const workspace = await Workspace.open(dir);
+    await expect(workspace.write(async () => {})).rejects.toThrow('in use');
+    utimesSync(claim, 0, 0);
+    expect(await workspace.write(async () => 'done')).toBe('done');
   });
 
   test('from a newer release is refused, untouched', async () => {

@@ -2,6 +2,7 @@ import { listOf, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { scoreByCoin } from '../sentiment/by-coin.ts';
 import { CoinFinder } from '../sentiment/coins/finder.ts';
+import { checkLength } from '../sentiment/scorer.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
 import { contextOf, type ScorerOptions } from './sentiment-options.ts';
 
@@ -29,6 +30,7 @@ export async function sentimentScore({
   if (text === undefined || texts.some((each) => typeof each !== 'string')) {
     throw new InputError('Give a text to score, as in --text "Bitcoin is rising", or a file of posts.');
   }
+  for (const each of texts) checkLength(each, 'A text');
   const context = await contextOf(options);
   const posts = await scoreByCoin(texts, await openScorer(scorer, context), new CoinFinder(context.coins), context);
   return posts.map(({ whole, coins }, i) => ({

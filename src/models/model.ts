@@ -17,6 +17,8 @@ export interface Model<P extends Params = Params, State = unknown> {
   readonly pack?: { key(params: P): string; size(params: P): number };
   /** It takes and gives a variance as it is. Other models see it as a multiple of the trailing variance. */
   readonly absolute?: boolean;
+  /** Why these settings are more than a machine can be asked for, if they are. */
+  excess?(params: P): string | undefined;
   /** One state per attempt. They come as a list so that they can share work. */
   fit(rows: Rows, outcomes: Outcomes, attempts: readonly Attempt<P>[], checkpoint: Checkpoint): Promise<State[]>;
   /** One prediction for each of `rows.at`, from that bar and earlier ones. */

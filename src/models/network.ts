@@ -1,10 +1,12 @@
 // What all networks share: standardised windows of past bars, and a held-back slice of the training rows to stop on.
+
 import { groupBy, indexFrom } from '../core/arrays.ts';
+import { fixed } from '../core/format.ts';
 import { real, type Space, whole } from '../core/space.ts';
 import type { Kind, Params } from '../core/types.ts';
 import type { Rows } from '../features/rows.ts';
 import { type Examples, type LabelledExamples, predict } from '../nn/examples.ts';
-import type { Network } from '../nn/network.ts';
+import { type Network, needsOf } from '../nn/network.ts';
 import { packSize, type Trained, train } from '../nn/train.ts';
 import type { Attempt, Model } from './model.ts';
 import { type Scale, scaleOf, scalesOf } from './scaling.ts';
@@ -39,6 +41,14 @@ export interface NetworkState<P> extends Trained {
 const STOPPING_SHARE = 0.2;
 /** Packs are planned before the features are selected, so for this many. */
 const TYPICAL_FEATURES = 20;
+const LIMITS = { weights: 20e6, operations: 25_000, 'values in a batch': 250e6 };
+
+function excessOf(network: Network, batch: number): string | undefined {
+  const { size, operations, values } = needsOf(network);
+  const own: Record<string, number> = { weights: size, operations, 'values in a batch': values * batch };
+  const [name, most] = Object.entries(LIMITS).find(([each, limit]) => own[each] > limit) ?? [];
+  return name && `has ${fixed(own[name], 0)} ${name}, and the limit is ${fixed(Number(most), 0)}`;
+}
 
 export function networkModel<P extends NetworkParams & Params>(
   space: Space<P>,
@@ -49,6 +59,7 @@ export function networkModel<P extends NetworkParams & Params>(
   return {
     space,
     pack: { key: packKey, size: (params) => packSize(describe(params, TYPICAL_FEATURES)) },
+    excess: (params) => excessOf(describe(params, 1), params.batch),
 
     async fit(rows, { kind, horizon, values }, attempts, checkpoint) {
       const inputs = scales(rows);
@@ -57,6 +68,9 @@ export function networkModel<P extends NetworkParams & Params>(
       const states = new Map<Attempt<P>, NetworkState<P>>();
       for (const group of groupBy(attempts, ({ params }) => packKey(params))) {
         const [{ params }] = group;
+        const network = describe(params, inputs.length);
+        const excess = excessOf(network, params.batch);
+        if (excess) throw new Error(`With ${inputs.length} features the network ${excess}.`);
         const { table, starts } = windows(rows, inputs, params.lookback);
         const part = (from: number, to?: number): LabelledExamples => ({
           table,
@@ -65,7 +79,7 @@ export function networkModel<P extends NetworkParams & Params>(
         });
         const [end, cut] = params.patience > 0 ? split(rows.at, horizon) : [starts.length, starts.length];
         const task = {
-          network: describe(params, inputs.length),
+          network,
           kind,
           batch: params.batch,
           training: part(0, end),

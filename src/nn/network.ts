@@ -2,7 +2,7 @@
 // [model, feature, column]. A column is one example at one step, and a sequence holds its batches step after step:
 // that makes each layer one matrix product, and each gate a contiguous block.
 import { mul, reshape } from './ops.ts';
-import { input, type Tensor } from './tensor.ts';
+import { inOrder, input, sizeOf, type Tensor } from './tensor.ts';
 
 /** Hands a network its weights and dropout masks while it is being described. */
 export interface Scope {
@@ -35,6 +35,9 @@ export interface Needs {
   readonly masks: readonly (readonly [number, number])[];
   /** The length of the flat vector. */
   readonly size: number;
+  /** How many tensors one example passes through, and the values in them all. */
+  readonly operations: number;
+  readonly values: number;
 }
 
 const known = new WeakMap<Network, Needs>();
@@ -42,7 +45,7 @@ const known = new WeakMap<Network, Needs>();
 export function needsOf(network: Network): Needs {
   const cached = known.get(network);
   if (cached) return cached;
-  const needs = { weights: [] as WeightSpec[], masks: [] as [number, number][], size: 0 };
+  const needs = { weights: [] as WeightSpec[], masks: [] as [number, number][], size: 0, operations: 0, values: 0 };
   const scope: Scope = {
     models: 1,
     batch: 1,
@@ -56,7 +59,10 @@ export function needsOf(network: Network): Needs {
       return x;
     },
   };
-  network.forward(scope, input([1, network.features, network.steps]));
+  const tensors = inOrder([network.forward(scope, input([1, network.features, network.steps]))]);
+  const made = tensors.filter(({ inputs, parts }) => inputs.length > 0 && !parts);
+  needs.operations = made.length;
+  needs.values = made.reduce((total, { shape }) => total + sizeOf(shape), 0);
   known.set(network, needs);
   return needs;
 }

@@ -16,6 +16,7 @@ export interface Safetensors {
 
 /** The format's own limit, in bytes. */
 const LONGEST_HEADER = 100_000_000;
+const MAX_GIGABYTES = 4;
 
 const natural = z.int().nonnegative();
 const Entry = z.object({ dtype: z.string(), shape: z.array(natural), data_offsets: z.tuple([natural, natural]) });
@@ -37,7 +38,10 @@ const FLOATS = new Map<string, { bytes: number; widen(data: ArrayBuffer): Float3
 export async function readSafetensors(file: string): Promise<Safetensors> {
   const handle = await open(file).catch((error) => Promise.reject(unreadable(file, error)));
   try {
-    return await readAll(handle);
+    const { size } = await handle.stat();
+    if (size > MAX_GIGABYTES * 1e9)
+      throw new InputError(`${file} is over ${MAX_GIGABYTES} GB, the limit. Choose a smaller model.`);
+    return await readAll(handle, size);
   } catch (error) {
     if (!(error instanceof RangeError || error instanceof SyntaxError || error instanceof z.ZodError))
       throw unreadable(file, error);
@@ -65,10 +69,12 @@ export function safetensorsBytes({ tensors, metadata }: Safetensors): Uint8Array
   return arrays.map(({ buffer, byteOffset, byteLength }) => new Uint8Array(buffer, byteOffset, byteLength));
 }
 
-async function readAll(handle: FileHandle): Promise<Safetensors> {
-  const { size } = await handle.stat();
+async function readAll(handle: FileHandle, size: number): Promise<Safetensors> {
+  let unread = size;
   const read = async (start: number, length: number, most = Infinity): Promise<ArrayBuffer> => {
-    if (length > most || start + length > size) throw new RangeError('past the end');
+    // Tensors that share their bytes could ask for any amount of memory.
+    unread -= length;
+    if (length > most || unread < 0 || start + length > size) throw new RangeError('past the end');
     return (await handle.read(new Uint8Array(length), 0, length, start)).buffer.buffer;
   };
   const headerLength = Number(new BigUint64Array(await read(0, 8))[0]);

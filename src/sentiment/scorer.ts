@@ -1,4 +1,7 @@
 import type { Controls } from '../core/controls.ts';
+import { InputError } from '../core/errors.ts';
+import { fixed } from '../core/format.ts';
+import { MAX_CHARACTERS } from '../data/tables/table.ts';
 
 export const POLARITIES = ['negative', 'neutral', 'positive'] as const;
 export type Polarity = (typeof POLARITIES)[number];
@@ -46,4 +49,9 @@ export interface Scorer {
 /** The sentiment of a classifier's probabilities, in the order of `POLARITIES`. A class that it lacks has 0. */
 export function sentimentFrom(support: Sentiment['support']): Sentiment {
   return { score: support[2] - support[0], polarity: POLARITIES[support.indexOf(Math.max(...support))], support };
+}
+
+export function checkLength(text: string, subject: string): void {
+  if (text.length > MAX_CHARACTERS)
+    throw new InputError(`${subject} has over ${fixed(MAX_CHARACTERS, 0)} characters, the limit. Shorten or split it.`);
 }

@@ -13,12 +13,14 @@ import { parseStamp, type Stamp } from '../data/files/dates.ts';
 import { readDataset } from '../data/files/read.ts';
 import { instantOf } from '../data/files/times.ts';
 import { withMetrics } from '../data/onchain/metrics.ts';
-import { columnsAsOf, type Panel, type Use } from '../data/panel.ts';
+import { chosenColumns, columnsAsOf, type Panel, type Use } from '../data/panel.ts';
 import { postsOfBars } from '../data/post-words.ts';
 import { isFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import { datasetId, loadDataset, saveDatasets } from '../data/store.ts';
+import { checkSize } from '../data/tables/table.ts';
 import { readsWords } from '../sentiment/words/models.ts';
+import { sum } from '../stats/moments.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { DataIds } from './entries.ts';
 import type { StudyPosts } from './posts.ts';
@@ -159,7 +161,9 @@ export function usesOf(settings: Settings, inputs: Inputs): { dataset: Dataset; 
 }
 
 export function panelOf(settings: Settings, inputs: Inputs, bars: Bars): Panel {
-  const columns = usesOf(settings, inputs).flatMap(({ dataset, use }) => columnsAsOf(bars, dataset, use));
+  const uses = usesOf(settings, inputs);
+  checkSize('The study', bars.times.length, sum(uses.map(({ dataset, use }) => chosenColumns(dataset, use).length)));
+  const columns = uses.flatMap(({ dataset, use }) => columnsAsOf(bars, dataset, use));
   const words = inputs.posts?.words;
   return {
     ...bars,

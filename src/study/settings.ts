@@ -37,8 +37,11 @@ function number(min: number, max: number, integer: boolean, note = '') {
 }
 
 /** One item stands for a list of one. Repeats are dropped. */
-function list<Item extends z.ZodType>(item: Item, fewest = 1) {
-  const items = z.array(item).min(fewest, { error: 'a list with at least one item' });
+function list<Item extends z.ZodType>(item: Item, fewest = 1, most = Infinity) {
+  const items = z
+    .array(item)
+    .min(fewest, { error: 'a list with at least one item' })
+    .max(most, { error: `a list of at most ${most} items` });
   type Input = z.input<Item> | readonly z.input<Item>[];
   return z.preprocess((value: Input) => (Array.isArray(value) ? [...new Set(value)] : [value]), items);
 }
@@ -131,7 +134,7 @@ export const settingsSchema = z.strictObject({
   ...postKeys,
 
   target: keyOf(TARGETS).default('direction'),
-  horizon: list(number(1, 10_000, true)).default([1]),
+  horizon: list(number(1, 10_000, true), 1, 100).default([1]),
   move: number(0.0001, 0.9, false, ' (0.05 is 5%)').optional(),
   features: list(part(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[])).default([
     'indicators',

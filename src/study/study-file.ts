@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
 import { distance } from 'fastest-levenshtein';
-import { parse } from 'yaml';
+import { Lexer, Parser, parse } from 'yaml';
 import type { z } from 'zod';
 import { minBy } from '../core/arrays.ts';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
@@ -12,22 +12,19 @@ import { mapPaths } from './paths.ts';
 import { type Settings, type StudyKeys, settingsSchema } from './settings.ts';
 
 const MAX_BYTES = 1_000_000;
+const MAX_KEYS = 5000;
+const MAX_DEPTH = 20;
+const MAX_ALIASES = 100;
+const MOST_ISSUES = 10;
 
 /** The keys of a study file, checked. Its paths count from the file's own folder. */
 export async function readStudyFile(file: string): Promise<StudyKeys> {
   const read = async (): Promise<string> => {
-    if ((await stat(file)).size > MAX_BYTES) throw notAStudy(file, 'it is over 1 MB');
+    if ((await stat(file)).size > MAX_BYTES) throw notAStudy(file, 'it is over 1 MB, the limit');
     return readFile(file, 'utf8');
   };
   const text = await read().catch((error) => Promise.reject(unreadable(file, error)));
-  let keys: unknown;
-  try {
-    keys = parse(text, { logLevel: 'error' });
-  } catch (error) {
-    throw new InputError(
-      `${file} is not valid YAML: ${messageOf(error).split('\n')[0].replace(/:$/, '')}. Correct it there.`,
-    );
-  }
+  const keys = parsed(file, text);
   if (typeof keys !== 'object' || keys === null || Array.isArray(keys)) throw notAStudy(file, 'it has no keys');
 
   // A key left blank is a key left out. Prices may still come from a flag.
@@ -35,6 +32,30 @@ export async function readStudyFile(file: string): Promise<StudyKeys> {
   const settings = checked({ prices: 'none', ...given }, `${file}: `);
   const located = mapPaths(settings, (path) => (isAbsolute(path) ? path : join(dirname(file), path)));
   return { ...located, prices: given.prices === undefined ? undefined : located.prices };
+}
+
+function parsed(file: string, text: string): unknown {
+  const parser = new Parser();
+  let colons = 0;
+  for (const token of new Lexer().lex(text)) {
+    // The parser compares every key with every other.
+    if (token === ':' && ++colons > MAX_KEYS) throw notAStudy(file, `it has over ${MAX_KEYS} keys, the limit`);
+    Array.from(parser.next(token));
+    // Below the lists and maps lies the document, and above them a value.
+    if (parser.stack.length > MAX_DEPTH + 2) throw notAStudy(file, `it nests over ${MAX_DEPTH} levels deep, the limit`);
+  }
+  try {
+    const keys = parse(text, { logLevel: 'error', maxAliasCount: MAX_ALIASES });
+    // This throws on an alias inside the value that it stands for.
+    JSON.stringify(keys);
+    return keys;
+  } catch (error) {
+    if (/alias count|circular/.test(messageOf(error)))
+      throw notAStudy(file, `its aliases stand for over ${MAX_ALIASES} copies, the limit`);
+    throw new InputError(
+      `${file} is not valid YAML: ${messageOf(error).split('\n')[0].replace(/:$/, '')}. Correct it there.`,
+    );
+  }
 }
 
 /** Checks a study and fills in its defaults. Later layers of keys override earlier ones. */
@@ -66,7 +87,12 @@ export function checkDate(name: string, value: string): string {
 function checked(keys: object, where: string): Settings {
   const { data, error } = settingsSchema.safeParse(withTargetDefaults(keys), { reportInput: true });
   if (data) return data;
-  throw new InputError(error.issues.map((issue) => where + explain(issue)).join('\n'));
+  throw new InputError(
+    error.issues
+      .slice(0, MOST_ISSUES)
+      .map((issue) => where + explain(issue))
+      .join('\n'),
+  );
 }
 
 function explain(issue: z.core.$ZodIssue): string {

@@ -1,7 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { count, noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import { type Cell, MAX_COLUMNS, type Row } from '../tables/table.ts';
+import { type Cell, checkSize, MAX_COLUMNS, type Row } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
 import type { Groups } from './groups.ts';
 import type { Layout } from './layout.ts';
@@ -41,14 +41,6 @@ interface Doubt {
   readonly index: number;
   readonly cell: string;
   readonly row: number;
-}
-
-const MAX_CELLS = 200e6;
-
-export function checkSize(file: string, rows: number, columns: number): void {
-  if (rows * columns > MAX_CELLS) {
-    throw new InputError(`${file} has over ${MAX_CELLS / 1e6} million cells, the limit. Keep fewer rows or columns.`);
-  }
 }
 
 /** Gathers the cells of a table, row by row. */

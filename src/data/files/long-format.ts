@@ -1,8 +1,8 @@
 // A long table has several rows for one time, and columns that say which series each row belongs to.
 import { minBy } from '../../core/arrays.ts';
 import { tickerOf } from '../coin.ts';
-import { checkWidth } from '../tables/table.ts';
-import { checkSize, type Labels } from './columns.ts';
+import { checkSize, checkWidth } from '../tables/table.ts';
+import type { Labels } from './columns.ts';
 import { type Groups, split } from './groups.ts';
 import { namesLabel, namesSeries, namesSymbol, namesValue } from './names.ts';
 

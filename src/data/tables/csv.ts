@@ -1,19 +1,19 @@
 import { Readable } from 'node:stream';
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
-import { HEAD_ROWS, type Table } from './table.ts';
+import { fixed } from '../../core/format.ts';
+import { HEAD_ROWS, MAX_CHARACTERS, type Table } from './table.ts';
 import { textOf } from './text.ts';
 
 // The comma comes last, because files with any other separator may also hold decimal commas.
 const SEPARATORS = ['\t', ';', '|', ','];
-const MAX_ROW_CHARACTERS = 1 << 20;
 
 /** Delimited text. The separator is the one that splits the most of the first rows. */
 export async function csvTable(file: string): Promise<Table> {
   let start = '';
   for await (const text of textOf(file)) {
     start += text;
-    if (start.length >= MAX_ROW_CHARACTERS) break;
+    if (start.length >= MAX_CHARACTERS) break;
   }
   if (start.trim() === '') throw new InputError(`${file} is empty. It needs a header row, then its data.`);
   if (start.includes('\0')) {
@@ -51,9 +51,11 @@ function eachRow(file: string, separator: string, visit: (cells: string[], row: 
       chunk({ data, errors }) {
         if (data.length > 0) unended = 0;
         const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-        if (unclosed || unended > 2 * MAX_ROW_CHARACTERS) {
+        if (unclosed || unended > 2 * MAX_CHARACTERS) {
           const start = row + 1 + (unclosed?.row ?? 0);
-          throw new InputError(`${file}, row ${start} never ends. Look there for a quotation mark that is not closed.`);
+          throw new InputError(
+            `${file}, row ${start} never ends, or has over ${fixed(MAX_CHARACTERS, 0)} characters, the limit. Look there for a quotation mark that is not closed.`,
+          );
         }
         for (const cells of data) visit(cells, ++row);
       },

@@ -8,8 +8,8 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { localTime } from '../../core/time.ts';
-import { cellOf, checkWidth, HEAD_ROWS, type Row, type Table, tableFrom } from './table.ts';
-import { notA } from './text.ts';
+import { cellOf, checkSize, checkWidth, HEAD_ROWS, type Row, type Table, tableFrom } from './table.ts';
+import { checkedSize, notA } from './text.ts';
 
 type Values = Float64Array | unknown[];
 
@@ -18,6 +18,7 @@ export async function parquetTable(path: string): Promise<Table> {
   const fail = (error: unknown): never => {
     throw notA('Parquet file', path, error);
   };
+  await checkedSize(path);
   const file = await asyncBufferFromFile(path).catch(fail);
   const metadata = await parquetMetadataAsync(file).catch(fail);
   const fields = parquetSchema(metadata).children.filter(({ children }) => children.length === 0);
@@ -26,6 +27,7 @@ export async function parquetTable(path: string): Promise<Table> {
   const doubles = new Set(fields.filter(({ element }) => element.type === 'DOUBLE').map(({ element }) => element.name));
   const zones = zonesOf(metadata);
   checkWidth(path, columns.length);
+  checkSize(path, Number(metadata.num_rows), columns.length);
 
   async function* groups(): AsyncGenerator<Iterable<Row>> {
     const levels = columns.map(levelsOf);

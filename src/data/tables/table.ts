@@ -17,6 +17,17 @@ export interface Table {
 export const HEAD_ROWS = 200;
 export const MAX_COLUMNS = 2000;
 
+/** In a row of delimited text, or in the text of a post. */
+export const MAX_CHARACTERS = 1_000_000;
+const MAX_CELLS = 200e6;
+
+export function checkSize(subject: string, rows: number, columns: number): void {
+  if (rows * columns > MAX_CELLS)
+    throw new InputError(
+      `${subject} has over ${MAX_CELLS / 1e6} million cells, the limit. Keep fewer rows or columns.`,
+    );
+}
+
 export function checkWidth(file: string, width: number): void {
   if (width > MAX_COLUMNS) throw new InputError(`${file} has over ${MAX_COLUMNS} columns, the limit. Keep fewer.`);
 }

@@ -1,25 +1,44 @@
 import { createReadStream } from 'node:fs';
-import { pipeline, type Readable } from 'node:stream';
+import { stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { DecodeStream } from 'encoding-sniffer';
 import { codeOf, InputError, unreadable } from '../../core/errors.ts';
 
 // Small enough that a chunk's cells are gone before the collector has to move them.
 const CHUNK_BYTES = 1 << 17;
+const MAX_GIGABYTES = 20;
+/** Real tables unpack to under 50 times their size. Small ones may do as they like. */
+const MAX_UNPACKED = { times: 200, from: 50e6 };
 
-/** The file's bytes, unpacked if its name ends in `.gz`. */
-export function bytesOf(file: string): Readable {
-  const bytes = createReadStream(file, { highWaterMark: CHUNK_BYTES });
-  // A failure reaches the reader through the last stream.
-  return /\.gz$/i.test(file) ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : bytes;
+/** A file's size in bytes, if that is within the limit. */
+export async function checkedSize(file: string): Promise<number> {
+  const { size } = await stat(file).catch((error) => Promise.reject(unreadable(file, error)));
+  if (size > MAX_GIGABYTES * 1e9)
+    throw new InputError(`${file} is over ${MAX_GIGABYTES} GB, the limit. Split it, or keep a part.`);
+  return size;
 }
 
-/** The file's text in chunks, with every kind of line end as a newline. It is UTF-8 unless its mark says UTF-16. */
+export function checkUnpacked(file: string, size: number, unpacked: number): void {
+  if (unpacked > Math.max(MAX_UNPACKED.from, MAX_UNPACKED.times * size))
+    throw new InputError(
+      `${file} unpacks to over ${MAX_UNPACKED.times} times its size, the limit. If you trust it, unpack it yourself.`,
+    );
+}
+
+/** The file's text in chunks, with each line end as a newline. It is UTF-8 unless marked UTF-16, and gzip if so named. */
 export async function* textOf(file: string): AsyncGenerator<string> {
-  const decoded = pipeline(bytesOf(file), new DecodeStream({ transportLayerEncodingLabel: 'utf-8' }), () => {});
+  await checkedSize(file);
+  const bytes = createReadStream(file, { highWaterMark: CHUNK_BYTES });
+  // A failure reaches the reader through the last stream.
+  const unpacked = /\.gz$/i.test(file) ? pipeline(bytes, createGunzip({ chunkSize: CHUNK_BYTES }), () => {}) : bytes;
+  const decoded = pipeline(unpacked, new DecodeStream({ transportLayerEncodingLabel: 'utf-8' }), () => {});
+  let length = 0;
   let afterReturn = false;
   try {
     for await (const text of decoded as AsyncIterable<string>) {
+      length += text.length;
+      checkUnpacked(file, bytes.bytesRead, length);
       yield (afterReturn ? text.replace(/^\n/, '') : text).replace(/\r\n?/g, '\n');
       afterReturn = text.endsWith('\r');
     }
@@ -38,4 +57,19 @@ export function notA(kind: string, file: string, error: unknown): unknown {
 /** A cell is a view of its chunk of text, and would keep all of it alive. */
 export function detached(cell: string): string {
   return Buffer.from(cell).toString();
+}
+
+const MAX_WHOLE_MEGABYTES = 200;
+
+/** For a format that cannot be read in pieces. */
+export async function wholeText(file: string): Promise<string> {
+  let whole = '';
+  for await (const text of textOf(file)) {
+    whole += text;
+    if (whole.length > MAX_WHOLE_MEGABYTES * 1e6)
+      throw new InputError(
+        `${file} is over ${MAX_WHOLE_MEGABYTES} MB, the limit for its format. Split it, or save it as CSV.`,
+      );
+  }
+  return whole;
 }

@@ -1,23 +1,21 @@
-import { readFile, stat } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
+import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError } from '../../core/errors.ts';
 import { quote, some } from '../../core/format.ts';
 import { type Cell, cellOf, type Table, tableFrom } from './table.ts';
-import { notA } from './text.ts';
+import { checkedSize, checkUnpacked, notA } from './text.ts';
 
-const MAX_MEGABYTES = 50;
+const MAX_MEGABYTES = { packed: 50, unpacked: 500 };
+const MAX_AREA = 50e6;
 /** A sheet with under this share of the fullest one's rows is a cover or a page of notes. */
 const SIDE_SHEET = 0.1;
 
 /** The sheet of a workbook that holds its table. */
 export async function workbookTable(file: string): Promise<Table> {
-  const read = async () => {
-    if ((await stat(file)).size > MAX_MEGABYTES * 1e6) {
-      throw new InputError(`${file} is over ${MAX_MEGABYTES} MB, the limit for a workbook. Save it as CSV.`);
-    }
-    return readWorkbook(await readFile(file));
-  };
-  const sheets = await read().catch((error) => Promise.reject(notA('workbook', file, error)));
+  const sheets = await checkedArchive(file)
+    .then(readWorkbook)
+    .catch((error) => Promise.reject(notA('workbook', file, error)));
   const sizes = sheets.map(
     ({ data }) => data.filter((cells) => cells.filter((cell) => cell !== null).length > 1).length,
   );
@@ -28,6 +26,40 @@ export async function workbookTable(file: string): Promise<Table> {
   }
   const rows = (full[0] ?? sheets[0]).data.map((cells) => cells.map(sheetCell));
   return tableFrom(() => [rows]);
+}
+
+/** The reader holds whole sheets, empty cells included, so it gets only parts whose sizes have been checked. */
+async function checkedArchive(file: string): Promise<Buffer> {
+  const tooLarge = (what: string): InputError =>
+    new InputError(`${file} ${what}, the limit for a workbook. Save it as CSV.`);
+  const size = await checkedSize(file);
+  if (size > MAX_MEGABYTES.packed * 1e6) throw tooLarge(`is over ${MAX_MEGABYTES.packed} MB`);
+  let unpacked = 0;
+  const parts = unzipSync(await readFile(file), {
+    filter({ originalSize }) {
+      unpacked += originalSize;
+      if (unpacked > MAX_MEGABYTES.unpacked * 1e6) throw tooLarge(`unpacks to over ${MAX_MEGABYTES.unpacked} MB`);
+      checkUnpacked(file, size, unpacked);
+      return true;
+    },
+  });
+  for (const [name, bytes] of Object.entries(parts))
+    if (name.includes('worksheets/') && areaOf(Buffer.from(bytes).toString('latin1')) > MAX_AREA)
+      throw tooLarge(`has values spread over more than ${MAX_AREA / 1e6} million cells`);
+  return Buffer.from(zipSync(parts, { level: 0 }));
+}
+
+/** The cells from the first to the furthest that holds anything. */
+function areaOf(sheet: string): number {
+  let [rows, columns] = [0, 0];
+  for (const [, letters, row] of sheet.matchAll(/ r="([A-Z]+)(\d+)"[^/<>]*>/g)) {
+    rows = Math.max(rows, Number(row));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((column, letter) => 26 * column + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows * columns;
 }
 
 /** A sheet holds times as fractions of a day, a little off the second, and a time alone as one in 1899. */

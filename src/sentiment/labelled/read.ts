@@ -1,8 +1,7 @@
 import { basename } from 'node:path';
-import { text as whole } from 'node:stream/consumers';
 import { InputError } from '../../core/errors.ts';
-import { textOf } from '../../data/tables/text.ts';
-import type { Example } from '../scorer.ts';
+import { wholeText } from '../../data/tables/text.ts';
+import { checkLength, type Example } from '../scorer.ts';
 import type { ColumnOptions } from './columns.ts';
 import type { Entry } from './entry.ts';
 import { isLabelWord, labelOf, type Meaning, meaningsOf } from './labels.ts';
@@ -31,6 +30,7 @@ export async function readLabelled(file: string, options: LabelledOptions = {}):
   const examples = entries.flatMap(({ text, aspect }, i): Example[] => {
     const polarity = meanings.get(labels[i]) as Meaning;
     if (polarity === 'skip' || text.trim() === '') return [];
+    checkLength(text, `A text in ${name}`);
     return [{ text: withoutCodes(text), ...(aspect && { aspect }), polarity }];
   });
   if (examples.length === 0) {
@@ -43,7 +43,7 @@ async function entriesOf(file: string, options: ColumnOptions): Promise<Entry[]>
   const layout = /\.(xml|seg)(\.gz)?$/i.exec(file)?.[1].toLowerCase();
   if (!layout) return tableEntries(file, options);
   const { semEvalSegments, semEvalXml } = await import('./semeval.ts');
-  return (layout === 'xml' ? semEvalXml : semEvalSegments)(await whole(textOf(file)), file);
+  return (layout === 'xml' ? semEvalXml : semEvalSegments)(await wholeText(file), file);
 }
 
 /** TweetEval spells some commas and apostrophes as `\u002c` and `\u2019`. */

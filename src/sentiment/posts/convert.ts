@@ -1,9 +1,11 @@
 // From an export's fields to a post.
-import { quote } from '../../core/format.ts';
+
+import { fixed, quote } from '../../core/format.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { type DateOrder, isWholeDay, type Stamp } from '../../data/files/dates.ts';
 import { parseNumber } from '../../data/files/numbers.ts';
 import { instantOf } from '../../data/files/times.ts';
+import { cellOf, MAX_CHARACTERS } from '../../data/tables/table.ts';
 import type { Fields } from './fields.ts';
 import type { Post } from './post.ts';
 import { stampOf } from './times.ts';
@@ -18,7 +20,7 @@ const NO_TIME = /^(|0|0\.0|false|true|null|none|nan|na|nat)$/i;
 /** A flag that is set, or the id of the original. */
 const REPOSTED = /^(t|true|y|yes|wahr|vrai|verdadero|[1-9][\d.e+]*)$/i;
 
-const cell = (field: { value: unknown } | undefined): string => String(field?.value ?? '').trim();
+const cell = (field: { value: unknown } | undefined): string => String(cellOf(field?.value)).trim();
 
 /** The cell with its time, and those with any later times. */
 export function timeCellsOf({ time, clock, later }: Fields): string[] {
@@ -53,6 +55,7 @@ export function postOf(fields: Fields, order: DateOrder = 'dmy', zone = ''): { p
     );
 
   const [time, counted, text] = [instantOf(stamp), latest('countedAt'), joined(cell(fields.title), cell(fields.text))];
+  if (text.length > MAX_CHARACTERS) return `its text has over ${fixed(MAX_CHARACTERS, 0)} characters, the limit`;
   const reddit = fields.time?.name.toLowerCase() === 'created_utc';
   // Some exports write -1 for unknown, and Reddit's scores can be negative.
   const counts = [fields.reposts, fields.likes ?? (reddit ? fields.score : undefined), fields.replies].map((field) =>

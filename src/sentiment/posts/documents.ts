@@ -1,6 +1,8 @@
 // Finds the posts in JSON, however a service or a scraper has wrapped them.
+
 import { documentsOf } from '../../data/tables/json.ts';
 import { isRecord, type JsonRecord } from '../../data/tables/json-shapes.ts';
+import { cellOf } from '../../data/tables/table.ts';
 import { type Fields, offer, PARTS, type Visitor, WRAPPERS } from './fields.ts';
 
 /** What a document says of all the posts in it. */
@@ -39,7 +41,7 @@ function open(record: JsonRecord, visit: (fields: Fields) => void, setting: Sett
   if (isRecord(record.post)) {
     return [
       [record.post, record.replies],
-      { ...setting, repost: /repost/i.test(String(at(record, 'reason', '$type'))) },
+      { ...setting, repost: /repost/i.test(String(cellOf(at(record, 'reason', '$type')))) },
     ];
   }
   // Telegram's notices, such as that a channel was made, have a title.
@@ -63,12 +65,12 @@ function fieldsOf(record: JsonRecord, { countedAt, included, repost }: Setting):
       const value = part[key];
       if (typeof value !== 'object' || value === null) offer(fields, path + key, value ?? '');
       // MongoDB's exports wrap their dates.
-      else if ('$date' in value) offer(fields, path + key, value.$date);
+      else if ('$date' in value) offer(fields, path + key, at(value.$date, '$numberLong') ?? value.$date);
       else if (isRecord(value) && part === record && WRAPPERS.test(key)) enter(value, '');
       else if (isRecord(value) && part === record && PARTS.test(key)) enter(value, `${key}.`);
       // Telegram breaks a text where its style changes.
       else if (key === 'text' && Array.isArray(value))
-        offer(fields, key, value.map((piece) => piece?.text ?? piece).join(''));
+        offer(fields, key, value.map((piece) => cellOf(piece?.text ?? piece)).join(''));
       else if (key === 'langs' && Array.isArray(value)) offer(fields, 'lang', value[0] ?? '');
     }
   };

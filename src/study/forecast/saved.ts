@@ -6,6 +6,7 @@ import { idOf } from '../../core/hash.ts';
 import { VERSION } from '../../core/version.ts';
 import type { Outcomes, Rows } from '../../features/rows.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
+import { FORMAT } from '../../workspace/format.ts';
 import { isModule } from '../modules.ts';
 import type { Parts } from '../parts.ts';
 
@@ -34,7 +35,7 @@ export class Saved {
 
   /** `name` is all that the value depends on. */
   get<Value>(name: unknown, make: () => Value): Value {
-    const key = idOf([VERSION, name]);
+    const key = idOf([VERSION, FORMAT, name]);
     if (!this.#used.has(key)) this.#used.set(key, this.#before.has(key) ? this.#before.get(key) : make());
     return this.#used.get(key) as Value;
   }

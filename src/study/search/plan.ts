@@ -1,3 +1,4 @@
+import { mapValues, minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { fixed } from '../../core/format.ts';
 import { TARGETS } from '../../features/labels.ts';
@@ -26,6 +27,7 @@ export function planSearch(settings: Settings, parts: Parts): SearchPlan {
   const all = settings.models.map((model) => spaceOf(settings, model, parts));
   const spaces = all.filter(({ model, size }) => model !== 'average' && size > 0);
   if (spaces.length === 0) throw new InputError('"models" has nothing to fit. Add a model such as linear.');
+  for (const space of spaces) checkLargest(space, parts);
   const size = spaces.reduce((total, space) => total + space.size, 0);
   const averaging = all.find(({ model }) => model === 'average');
   const averages = averaging ? Array.from({ length: averaging.size }, (_, number) => pointAt(averaging, number)) : [];
@@ -47,4 +49,11 @@ export function planSearch(settings: Settings, parts: Parts): SearchPlan {
       `"trials" is ${asked}, and the averages alone take ${averages.length}. Raise it, or leave "average" out of --models.`,
     );
   return { spaces, points: Math.min(size, asked - averages.length), averages };
+}
+
+function checkLargest({ model, dimensions }: ModelSpace, parts: Parts): void {
+  const largest = mapValues(dimensions, (choices) => minBy(choices, (choice) => -choice));
+  const excess = parts.models[model].excess?.(largest);
+  if (excess)
+    throw new InputError(`The largest ${model} in "space" ${excess}. Lower its units, layers, lookback or batch.`);
 }
