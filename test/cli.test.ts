@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
@@ -50,7 +50,7 @@ test('the time zone changes nothing', async () => {
     const { stdout } = await nopeek(['run', ...flags({ ...study, dir: folder() }), ...QUICK, '--json'], {
       env: { TZ },
     });
-    const { report, ...result } = JSON.parse(stdout);
+    const { report, predictions, ...result } = JSON.parse(stdout);
     outputs.push({ result, page: readFileSync(report, 'utf8') });
   }
   expect(outputs).toEqual(Array(3).fill(outputs[0]));
@@ -92,6 +92,9 @@ describe('bad input ends with status 2, its cause and no stack trace', () => {
       /unknown key "trails". Did you mean "trials"/,
     ],
     ['an unknown flag', () => ['run', '--prises', 'x'], /unknown option '--prises'\n\(Did you mean --prices/],
+    ['a misspelt value', () => ['run', '--prices', 'x', '--target', 'volatilty'], /Did you mean "volatility"/],
+    ['a misspelt model', () => ['run', '--prices', 'x', '--models', 'boost'], /Did you mean "boosting"/],
+    ['a misspelt study', () => ['reproduce', 'onchain'], /Did you mean "onchain-lstm"/],
     ['a bad value', () => ['run', '--prices', study.prices, '--horizon', 'x'], /--horizon.*must be a number/],
     ['no prices', () => ['run'], /--prices FILE.*nopeek demo/],
     ['an unknown study', () => ['run', 'abc123'], /not a study file, a preset or an id/],
@@ -117,14 +120,31 @@ test("Ctrl-C in the middle of a network's fit ends cleanly, and the workspace go
     'models: cnn\nspace: {select: {by: correlation}, cnn: {epochs: 10000, patience: 10000}}',
     'study.yaml',
   );
-  const interrupt = (child) => child.stderr.once('data', () => sleep(2500).then(() => child.kill('SIGINT')));
+  const interrupt = (child) =>
+    child.stderr.on('data', (text) => /Searching/.test(text) && sleep(2500).then(() => child.kill('SIGINT')));
   const { status, signal, stderr } = await nopeek(['run', endless, ...flags(study), '--threads', '2'], {
     onStart: interrupt,
   });
   expect([status, signal]).toEqual([1, null]);
-  expect(stderr).toMatch(/^Searching 0\/90\nnopeek: Interrupted\. The workspace is intact.*\n$/);
+  expect(stderr).toMatch(/^(Working\n)?Searching 0\/90\nnopeek: Interrupted\. The workspace is intact.*\n$/);
   expect(ledgerOf(study).map(({ type }) => type)).toEqual(['study']);
   expect(readdirSync(join(study.dir, 'locks'))).toEqual([]);
   expect((await nopeek(['reveal', '--dir', study.dir])).stderr).toContain('was interrupted');
   expect((await nopeek(['run', ...flags(study), ...QUICK])).status).toBe(0);
 });
+
+test.runIf(process.platform === 'linux')(
+  '--open hands the report to the browser, and its predictions can be audited',
+  async () => {
+    const study = simulatedStudy();
+    const seen = join(folder(), 'seen');
+    const browser = fileWith(`#!/bin/sh\necho "$1" >${seen}`, 'browser');
+    chmodSync(browser, 0o755);
+    const env = { BROWSER: browser, DISPLAY: '', WAYLAND_DISPLAY: '', XDG_CURRENT_DESKTOP: 'X-Generic' };
+    const { stdout } = await nopeek(['run', ...flags(study), ...QUICK, '--open', '--json'], { env });
+    const { report, predictions, validation, strategies } = JSON.parse(stdout);
+    await expect.poll(() => existsSync(seen) && readFileSync(seen, 'utf8'), { timeout: 20_000 }).toContain(report);
+    const audited = JSON.parse((await nopeek(['audit', predictions, '--json'])).stdout);
+    expect([audited.scores.accuracy, audited.strategies.model]).toEqual([validation.accuracy, strategies.model]);
+  },
+);

@@ -1,5 +1,6 @@
 // What every command shares: its common flags, its output, and progress and Ctrl-C while it works.
 
+import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import type { Controls } from '../core/controls.ts';
 import { commonFlags } from './flags.ts';
@@ -17,14 +18,43 @@ export function command(parent: Command, name: string, description: string, exam
   );
 }
 
+/** A command that writes a report. */
+export function reporting(...args: Parameters<typeof command>): Command {
+  return command(...args).option('--open', 'show the report in the browser');
+}
+
+interface Reported {
+  readonly report?: string;
+  readonly markets?: readonly Reported[];
+}
+
+/** Calls a function of the library with the flags, and shows its result. */
+export async function perform<Options, Result extends object>(
+  { json, open, ...options }: Options & { json?: boolean; open?: boolean },
+  work: (options: NoInfer<Options>) => Promise<Result>,
+  text: (result: Result) => string,
+): Promise<void> {
+  const result = await supervised((controls) => work({ ...options, ...controls } as Options));
+  print(json, result, text);
+  const reports = open ? ((result as Reported).markets ?? [result as Reported]) : [];
+  for (const { report = '' } of reports) await (await import('open')).default(pathToFileURL(report).href);
+}
+
 export function print<Result>(json: boolean | undefined, result: Result, text: (result: Result) => string): void {
   process.stdout.write(`${json ? jsonText(result, 2) : text(result)}\n`);
 }
 
-/** Runs long work with a progress bar, and turns Ctrl-C into a request to stop. */
-export async function supervised<Result>(work: (controls: Controls) => Promise<Result>): Promise<Result> {
-  const controller = new AbortController();
+/** Runs long work with a progress bar. */
+export function supervised<Result>(work: (controls: Controls) => Promise<Result>): Promise<Result> {
   const bar = new ProgressBar(process.stderr);
+  return interruptible((signal) => work({ signal, onProgress: (progress) => bar.update(progress) })).finally(() =>
+    bar.clear(),
+  );
+}
+
+/** Turns Ctrl-C into a request to stop. */
+export async function interruptible<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
   const stop = (): void => controller.abort();
   const release = (): void => void process.off('SIGINT', stop).off('SIGTERM', stop);
   process.on('SIGINT', stop).on('SIGTERM', stop);
@@ -34,10 +64,5 @@ export async function supervised<Result>(work: (controls: Controls) => Promise<R
       console.error('\nWaiting for a trial to stop. Press Ctrl-C again to end now; the workspace stays intact.');
       release();
     }, STOP_PATIENCE).unref();
-  try {
-    return await work({ signal: controller.signal, onProgress: (progress) => bar.update(progress) });
-  } finally {
-    bar.clear();
-    release();
-  }
+  return work(controller.signal).finally(release);
 }

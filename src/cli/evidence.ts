@@ -1,13 +1,13 @@
 // The commands that judge something other than a study: a stranger's file, known bugs, and the verdict itself.
 import type { Command } from 'commander';
-import { command, print, STUDY, supervised } from './command.ts';
+import { perform, reporting, STUDY } from './command.ts';
 import { commaList, numeric, readingFlags, repeated, studyFlags, tradingFlags } from './flags.ts';
 import { auditText } from './views/audit.ts';
 import { autopsyText } from './views/autopsy.ts';
 import { calibrationText } from './views/calibration.ts';
 
 export function addEvidence(nopeek: Command): void {
-  const audit = command(
+  const audit = reporting(
     nopeek,
     'audit',
     "judge anybody's predictions",
@@ -26,12 +26,12 @@ export function addEvidence(nopeek: Command): void {
     .option('--prices <file>', "a file or a feed (default: the file's own close)", repeated)
     .option('--coin <ticker>', 'the coin, if the prices do not name it')
     .option('--bar <length>', 'join finer bars to this length, such as 1w');
-  readingFlags(tradingFlags(audit)).action(async (file, { json, ...options }) => {
+  readingFlags(tradingFlags(audit)).action(async (file, options) => {
     const { audit } = await import('../commands/audit.ts');
-    print(json, await supervised((controls) => audit({ file, ...options, ...controls })), auditText);
+    await perform({ file, ...options }, audit, auditText);
   });
 
-  const autopsy = command(
+  const autopsy = reporting(
     nopeek,
     'autopsy',
     'show how much accuracy each known bug manufactures',
@@ -44,12 +44,17 @@ export function addEvidence(nopeek: Command): void {
       commaList,
     )
     .option('--offline', 'take feeds from the store, without fetching');
-  studyFlags(autopsy, 3).action(async (study, { json, ...options }) => {
+  studyFlags(autopsy, 3).action(async (study, options) => {
     const { autopsy } = await import('../commands/autopsy.ts');
-    print(json, await supervised((controls) => autopsy({ study, ...options, ...controls })), autopsyText);
+    await perform({ study, ...options }, autopsy, autopsyText);
   });
 
-  command(nopeek, 'calibrate', 'measure how often the verdict is wrong, on simulated markets', 'calibrate --markets 20')
+  reporting(
+    nopeek,
+    'calibrate',
+    'measure how often the verdict is wrong, on simulated markets',
+    'calibrate --markets 20',
+  )
     .option('--markets <n>', 'for each of the 13 rows (default: 100)', numeric)
     .option('--days <n>', 'in each market (default: 3000)', numeric)
     .option('--models <names>', '(default: linear,boosting)', commaList)
@@ -57,8 +62,8 @@ export function addEvidence(nopeek: Command): void {
     .option('--target <name>', 'direction (default) or price')
     .option('--seed <n>', 'which markets are drawn (default: 1)', numeric)
     .option('--threads <n>', '(default: all cores)', numeric)
-    .action(async ({ json, ...options }) => {
+    .action(async (options) => {
       const { calibrate } = await import('../commands/calibrate.ts');
-      print(json, await supervised((controls) => calibrate({ ...options, ...controls })), calibrationText);
+      await perform(options, calibrate, calibrationText);
     });
 }

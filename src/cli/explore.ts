@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { command, print, STUDY, supervised } from './command.ts';
+import { perform, reporting, STUDY } from './command.ts';
 import { dataFlags, filterFlags, numeric, readingFlags, repeated } from './flags.ts';
 
 export function addExplore(nopeek: Command): void {
-  const explore = command(
+  const explore = reporting(
     nopeek,
     'explore',
     'describe the data up to the holdout: what leads the price, and what only moves with it',
@@ -21,9 +21,9 @@ export function addExplore(nopeek: Command): void {
     .option('--bear <from..to>', 'a bear market; repeatable', repeated)
     .option('--inversion <from..to>', 'repeatable (default: 30 days either side of each turn)', repeated)
     .option('--holdout-from <date>', 'where the holdout starts (default: the last 20%)');
-  readingFlags(filterFlags(dataFlags(explore))).action(async (study, { json, ...options }) => {
+  readingFlags(filterFlags(dataFlags(explore))).action(async (study, options) => {
     const { explore } = await import('../commands/explore.ts');
     const { exploreText } = await import('./views/explore.ts');
-    print(json, await supervised((controls) => explore({ study, ...options, ...controls })), exploreText);
+    await perform({ study, ...options }, explore, exploreText);
   });
 }

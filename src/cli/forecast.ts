@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { command, print, STUDY, supervised } from './command.ts';
+import { perform, reporting, STUDY } from './command.ts';
 import { numbers, numeric, readingFlags, repeated } from './flags.ts';
 
 export function addForecast(nopeek: Command): void {
-  const forecast = command(
+  const forecast = reporting(
     nopeek,
     'forecast',
     'give the next forecast, log it, and score the earlier ones',
@@ -22,9 +22,9 @@ export function addForecast(nopeek: Command): void {
     .option('--coin <ticker>', 'the coin, if the price file does not name it')
     .option('--bar <length>', 'join finer bars to this length, such as 1d')
     .option('--lag <duration>', 'how long after its period a --with value is known');
-  readingFlags(forecast).action(async (study, { json, ...options }) => {
+  readingFlags(forecast).action(async (study, options) => {
     const { forecast } = await import('../commands/forecast.ts');
     const { forecastText } = await import('./views/forecast.ts');
-    print(json, await supervised((controls) => forecast({ study, ...options, ...controls })), forecastText);
+    await perform({ study, ...options }, forecast, forecastText);
   });
 }

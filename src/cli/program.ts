@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
-import { command, print, STUDY, supervised } from './command.ts';
+import { command, perform, print, reporting, STUDY, supervised } from './command.ts';
 import { addEvidence } from './evidence.ts';
 import { addExplore } from './explore.ts';
 import { numeric, readingFlags, studyFlags } from './flags.ts';
@@ -25,19 +25,19 @@ export function program(): Command {
     .configureOutput({ outputError: (text, write) => write(printable(withoutPasswords(text))) })
     .exitOverride();
 
-  command(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
+  reporting(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
     .option('--accuracy <share>', 'how often the planted rule is right (default: 0.62)', numeric)
     .option('--seed <n>', 'of the simulator (default: 1)', numeric)
     .option('--threads <n>', '(default: all cores)', numeric)
-    .action(async ({ json, ...options }) => {
+    .action(async (options) => {
       const { demo } = await import('../commands/demo.ts');
-      print(json, await supervised((controls) => demo({ ...options, ...controls })), (await studyViews()).demoText);
+      await perform(options, demo, (await studyViews()).demoText);
     });
 
   const init = command(nopeek, 'init', 'write a commented study file', 'init btc --prices btc.csv')
     .argument('[preset]', 'a coin, such as btc')
     .option('--out <file>', 'where to write it (default: study.yaml)');
-  studyFlags(init).action(async (preset, { json, dir, ...options }) => {
+  studyFlags(init).action(async (preset, { json, ...options }) => {
     const result = await (await import('../commands/init.ts')).init({ preset, ...options });
     print(
       json,
@@ -46,7 +46,7 @@ export function program(): Command {
     );
   });
 
-  const run = command(
+  const run = reporting(
     nopeek,
     'run',
     'search, judge by walking forward, and write a report',
@@ -60,19 +60,18 @@ export function program(): Command {
     .option('--wait <duration>', 'how long to wait for a worker, or for Redis to come back (default: 30s)')
     .option('--reveal', 'open the holdout afterwards')
     .option('--again', AGAIN);
-  const reveal = command(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
+  const reveal = reporting(nopeek, 'reveal', "open the holdout for a study's winner", 'reveal study.yaml')
     .argument('[study]', STUDY)
     .option('--again', AGAIN);
   for (const [name, each] of [
     ['run', run],
     ['reveal', reveal],
   ] as const) {
-    studyFlags(each).action(async (study, { json, ...options }) => {
+    studyFlags(each).action(async (study, options) => {
       const work =
         name === 'run' ? (await import('../commands/run.ts')).run : (await import('../commands/reveal.ts')).reveal;
-      const result = await supervised((controls) => work({ study, ...options, ...controls }));
       const { studyText } = await studyViews();
-      print(json, result, () => studyText(result, options.dir));
+      await perform({ study, ...options }, work, (result) => studyText(result, options.dir));
     });
   }
 
@@ -90,17 +89,17 @@ export function program(): Command {
     .option('--full', 'read each history from its start, to find old revisions')
     .option('--from <date>', 'for posts: how far back to go')
     .option('--max-posts <n>', 'for posts: the most to take from each feed', numeric)
-    .action(async (feeds, { json, ...options }) => {
+    .action(async (feeds, options) => {
       const { dataFetch } = await import('../commands/data-fetch.ts');
-      print(json, await supervised((controls) => dataFetch({ feeds, ...options, ...controls })), fetchText);
+      await perform({ feeds, ...options }, dataFetch, fetchText);
     });
   command(data, 'metrics', 'list the on-chain metrics that can be fetched', 'data metrics').action(async ({ json }) =>
     print(json, (await import('../commands/data.ts')).dataMetrics(), catalogueText),
   );
   readingFlags(command(data, 'import', 'add files to the store', 'data import btc.csv vix.csv'))
     .argument('<files...>')
-    .action(async (files, { json, ...options }) =>
-      print(json, await (await import('../commands/data.ts')).dataImport({ files, ...options }), datasetsText),
+    .action(async (files, options) =>
+      perform({ files, ...options }, (await import('../commands/data.ts')).dataImport, datasetsText),
     );
   command(data, 'list', 'list what is in the store', 'data list').action(async ({ json, dir }) =>
     print(json, await (await import('../commands/data.ts')).dataList({ dir }), datasetsText),
@@ -113,7 +112,8 @@ export function program(): Command {
   )
     .argument('<file>', 'a file, or a feed or an id from `data list`')
     .action(async (file, { json, csv, ...options }) => {
-      const shown = await (await import('../commands/data.ts')).dataShow({ file, ...options });
+      const { dataShow } = await import('../commands/data.ts');
+      const shown = await supervised((controls) => dataShow({ file, ...options, ...controls }));
       const { times, knownAt, values, ...summary } = shown;
       if (csv && !json) for (const lines of csvLines(shown)) process.stdout.write(lines);
       else print(json, summary, datasetText);

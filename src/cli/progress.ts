@@ -5,6 +5,8 @@ const WIDTH = 24;
 /** Milliseconds between lines, where there is no terminal to redraw. */
 const LOG_INTERVAL = 10_000;
 const REDRAW_INTERVAL = 100;
+/** Work that reports nothing is shown after so many milliseconds, and a terminal then counts its seconds. */
+const TICK = 1000;
 const ERASE_LINE = '\r\x1b[2K';
 
 function formatSeconds(seconds: number): string {
@@ -15,14 +17,22 @@ function formatSeconds(seconds: number): string {
 /** One redrawn line on a terminal; now and then a plain line anywhere else. */
 export class ProgressBar {
   readonly #stream: NodeJS.WriteStream;
-  #start = { task: '', done: 0, time: 0 };
+  readonly #ticker: NodeJS.Timeout;
+  #latest: Progress = { task: 'Working', done: 0, total: 1 };
+  #start = { task: 'Working', done: 0, time: performance.now() };
   #shownAt = -Infinity;
 
   constructor(stream: NodeJS.WriteStream) {
     this.#stream = stream;
+    this.#ticker = setInterval(() => {
+      const silent = this.#shownAt === -Infinity && performance.now() - this.#start.time > 1.5 * TICK;
+      if (silent || (stream.isTTY && this.#shownAt > -Infinity)) this.update(this.#latest);
+    }, TICK).unref();
   }
 
-  update({ task, done, total, deadline = Infinity }: Progress): void {
+  update(progress: Progress): void {
+    this.#latest = progress;
+    const { task, done, total, deadline = Infinity } = progress;
     const now = performance.now();
     const { isTTY, columns } = this.#stream;
     if (task !== this.#start.task) this.#start = { task, done, time: now };
@@ -38,11 +48,13 @@ export class ProgressBar {
       WIDTH * Math.max(done / total, Math.min(1, (now - this.#start.time) / (now - this.#start.time + left + 1))),
     );
     const bar = isTTY ? `${'█'.repeat(filled)}${'░'.repeat(WIDTH - filled)} ` : '';
-    const line = printable(total > 1 ? `${task} ${bar}${figures}` : task);
+    const spent = isTTY && now - this.#start.time > TICK ? `, ${formatSeconds((now - this.#start.time) / 1000)}` : '';
+    const line = printable(total > 1 ? `${task} ${bar}${figures}` : task + spent);
     this.#stream.write(isTTY ? ERASE_LINE + line.slice(0, (columns || 80) - 1) : `${line}\n`);
   }
 
   clear(): void {
+    clearInterval(this.#ticker);
     if (this.#stream.isTTY) this.#stream.write(ERASE_LINE);
   }
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { command, print, supervised } from './command.ts';
+import { perform, reporting } from './command.ts';
 import { commaList, dataFlags, numeric, readingFlags, repeated } from './flags.ts';
 
 export function addReproduce(nopeek: Command): void {
-  const reproduce = command(
+  const reproduce = reporting(
     nopeek,
     'reproduce',
     "run a published study by its authors' protocol, and by ours",
@@ -26,9 +26,9 @@ export function addReproduce(nopeek: Command): void {
     .option('--keywords <file>', 'the only words for naive-bayes')
     .option('--labelled <file>', "texts with labels, to train the study's scorer on; repeatable", repeated)
     .option('--labels <meanings>', 'as in 0=negative,1=skip,2=positive; once, or once for each file', repeated);
-  readingFlags(reproduce).action(async (name, { json, ...options }) => {
+  readingFlags(reproduce).action(async (name, options) => {
     const { reproduce } = await import('../commands/reproduce.ts');
     const { reproductionText } = await import('./views/reproduction.ts');
-    print(json, await supervised((controls) => reproduce({ name, ...options, ...controls })), reproductionText);
+    await perform({ name, ...options }, reproduce, reproductionText);
   });
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { command, print, supervised } from './command.ts';
+import { command, perform, print, supervised } from './command.ts';
 import { commaList, filterFlags, numeric, repeated } from './flags.ts';
 import { evalText, filesText, scoresText, trainText } from './views/sentiment.ts';
 
@@ -22,19 +22,15 @@ export function addSentiment(nopeek: Command): void {
     .option('--daily <file>', "write each coin's daily series, as CSV")
     .option('--zone <zone>', 'of the times that name none, such as America/New_York (default: UTC)')
     .option('--dates <order>', 'dmy or mdy, if they could be either');
-  filterFlags(score.optionsGroup('For --daily:')).action(async (files, { json, ...options }) => {
+  filterFlags(score.optionsGroup('For --daily:')).action(async (files, options) => {
     if (files.length > 0 ? options.text : (options.out ?? options.daily))
       score.error('error: give either --text, or files with --out or --daily');
     if (files.length > 0) {
       const { sentimentScoreFiles } = await import('../commands/sentiment-file.ts');
-      return print(
-        json,
-        await supervised((controls) => sentimentScoreFiles({ files, ...options, ...controls })),
-        filesText,
-      );
+      return perform({ files, ...options }, sentimentScoreFiles, filesText);
     }
     const { sentimentScore } = await import('../commands/sentiment-score.ts');
-    print(json, await supervised((controls) => sentimentScore({ ...options, ...controls })), scoresText);
+    await perform(options, sentimentScore, scoresText);
   });
 
   const train = command(
@@ -74,9 +70,9 @@ export function addSentiment(nopeek: Command): void {
   )
     .option('--scorer <names>', `${SCORERS} (default: crypto,vader)`, commaList)
     .option('--keep-seen', 'also score texts that a model was trained on');
-  labelledFiles(scorerFlags(judge)).action(async (files, { json, ...options }) => {
+  labelledFiles(scorerFlags(judge)).action(async (files, options) => {
     const { sentimentEval } = await import('../commands/sentiment-eval.ts');
-    print(json, await supervised((controls) => sentimentEval({ files, ...options, ...controls })), evalText);
+    await perform({ files, ...options }, sentimentEval, evalText);
   });
 }
 

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { count } from '../core/format.ts';
-import { command, print, supervised } from './command.ts';
+import { command, interruptible, print } from './command.ts';
 import { numeric, repeated } from './flags.ts';
 import { printable } from './text.ts';
 
@@ -12,7 +12,7 @@ export function addWorker(nopeek: Command): void {
     .action(async ({ json, dir, ...options }) => {
       const { worker } = await import('../commands/worker.ts');
       const onMessage = (message: string): void => console.error(printable(message));
-      const result = await supervised(({ signal }) => worker({ ...options, signal, onMessage }));
+      const result = await interruptible((signal) => worker({ ...options, signal, onMessage }));
       print(json, result, ({ trials }) => `Stopped after ${count(trials, 'trial')}.`);
     });
 }

@@ -1,4 +1,5 @@
-import { InputError } from '../core/errors.ts';
+import type { Controls } from '../core/controls.ts';
+import { InputError, stopIfAsked } from '../core/errors.ts';
 import { formatTime } from '../core/time.ts';
 import type { Dataset } from '../data/dataset.ts';
 import { PRICE_FIELDS, priceColumns } from '../data/files/names.ts';
@@ -11,6 +12,8 @@ import { type DatasetSummary, summarise } from '../data/summary.ts';
 import { storedPostFeeds } from '../sentiment/posts/store.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
+
+export interface FileOptions extends WorkspaceOptions, ReadOptions, Omit<Controls, 'threads'> {}
 
 export interface StoredDataset extends DatasetSummary {
   readonly id: string;
@@ -74,10 +77,11 @@ export async function dataImport({
   dir,
   files,
   ...options
-}: WorkspaceOptions & ReadOptions & { files: readonly string[] }): Promise<StoredDataset[]> {
+}: FileOptions & { files: readonly string[] }): Promise<StoredDataset[]> {
   const workspace = await Workspace.open(dir);
   const datasets: Dataset[] = [];
   for (const file of files) datasets.push(await readDataset(file, options));
+  stopIfAsked(options.signal);
   await workspace.write(() => saveDatasets(workspace, datasets));
   return datasets.map((dataset) => stored(dataset));
 }
@@ -91,11 +95,7 @@ export async function dataList({ dir }: WorkspaceOptions = {}): Promise<StoredDa
 }
 
 /** Reads a file, or the dataset in the store with that id or that feed's name. */
-export async function dataShow({
-  dir,
-  file,
-  ...options
-}: WorkspaceOptions & ReadOptions & { file: string }): Promise<ShownDataset> {
+export async function dataShow({ dir, file, ...options }: FileOptions & { file: string }): Promise<ShownDataset> {
   const workspace = await Workspace.open(dir);
   const dataset = await datasetNamed(workspace, file, options);
   const prices = priceColumns([...dataset.columns.keys()]);

@@ -1,15 +1,18 @@
 import { writeFile } from 'node:fs/promises';
-import { dirname, relative, resolve } from 'node:path';
+import { dirname, relative, resolve, sep } from 'node:path';
 import { stringify } from 'yaml';
 import { codeOf, InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { PRESETS } from '../data/presets.ts';
+import { studySchema } from '../study/json-schema.ts';
 import { mapPaths } from '../study/paths.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { settingsFrom } from '../study/study-file.ts';
-import { withPreset } from './options.ts';
+import { writeWhole } from '../workspace/atomic.ts';
+import { Workspace } from '../workspace/workspace.ts';
+import { type WorkspaceOptions, withPreset } from './options.ts';
 
-export interface InitOptions extends StudyKeys {
+export interface InitOptions extends StudyKeys, WorkspaceOptions {
   /** A coin, such as `btc`. */
   readonly preset?: string;
   /** The file to write. Default `study.yaml`. */
@@ -80,8 +83,8 @@ const SECTIONS: Record<string, readonly Line[]> = {
   ],
 };
 
-/** Writes a commented study file. It never overwrites one. */
-export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions = {}): Promise<{ file: string }> {
+/** Writes a commented study file, and puts the schema that it names in the workspace. It never overwrites a study. */
+export async function init({ preset, out = 'study.yaml', dir, ...keys }: InitOptions = {}): Promise<{ file: string }> {
   const own = preset === undefined ? keys : withPreset(preset, keys);
   if (!own) {
     throw new InputError(
@@ -104,11 +107,15 @@ export async function init({ preset, out = 'study.yaml', ...keys }: InitOptions 
     return `${`${values[key] === undefined ? '# ' : ''}${key}: ${inline(values[key] ?? example)}`.padEnd(32)} # ${comment}`;
   };
   const sections = Object.entries(SECTIONS).map(([title, lines]) => [`# ${title}.`, ...lines.map(line)].join('\n'));
-  const text = `# A nopeek study. Run it with \`nopeek run\` and this file's name.\n\n${sections.join('\n\n')}\n`;
+  const { schema } = await Workspace.open(dir);
+  const link = encodeURI(relative(dirname(out), schema).replaceAll(sep, '/'));
+  const text = `# A nopeek study. Run it with \`nopeek run\` and this file's name.\n# yaml-language-server: $schema=${link}\n\n${sections.join('\n\n')}\n`;
   await writeFile(out, text, { flag: 'wx' }).catch((error) => {
     const cause = codeOf(error) === 'EEXIST' ? 'it already exists' : codeOf(error);
     throw new InputError(`Cannot write ${out}: ${cause}. Choose another name with --out.`);
   });
+  const comments = Object.values(SECTIONS).flatMap((lines) => lines.map(([key, comment]) => [key, comment]));
+  await writeWhole(schema, JSON.stringify(studySchema(Object.fromEntries(comments))));
   return { file: resolve(out) };
 }
 

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { didYouMean } from '../core/spelling.ts';
 import { PRESETS, presetOf } from '../data/presets.ts';
 import type { Network } from '../data/services/http.ts';
 import type { History } from '../study/history.ts';
@@ -51,7 +52,7 @@ export async function settingsOf(
   const preset = withPreset(study, keys);
   if (preset) return settingsFrom(preset);
   throw new InputError(
-    `${quote(study)} is not a study file, a preset or an id. The presets are ${PRESETS.join(', ')}; \`nopeek ledger\` lists the ids.`,
+    `${quote(study)} is not a study file, a preset or an id. The presets are ${PRESETS.join(', ')}; \`nopeek ledger\` lists the ids.${didYouMean(study, PRESETS)}`,
   );
 }
 

@@ -23,7 +23,9 @@ export async function publish(
   const studies: Published['studies'][number][] = [];
   for (const { context, inputs } of begun) {
     const assessment = await assess(context, inputs, controls);
-    await writeWhole(assessment.result.report, await renderReport(assessment));
+    const { page, csv } = await renderReport(assessment);
+    await writeWhole(assessment.result.predictions, csv);
+    await writeWhole(assessment.result.report, page);
     studies.push({ context, inputs, assessment });
   }
   const results = studies.map(({ assessment }) => assessment.result);

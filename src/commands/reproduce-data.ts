@@ -72,7 +72,12 @@ function dailyScores<Entry>(entry: Entry | string, columns?: string): Entry | ob
   return { file: entry, columns, coin: coin === UNNAMED ? undefined : coin };
 }
 
-export async function coinsFor(name: string, recipe: Recipe, settings: Settings, reading: object): Promise<Settings[]> {
+export async function coinsFor(
+  name: string,
+  recipe: Recipe,
+  settings: Settings,
+  reading: FetchOptions,
+): Promise<Settings[]> {
   const coins = recipe.severalCoins ? await eachCoin(settings, reading) : [await oneCoin(settings, name)];
   const bare = coins.find((own) => recipe.posts && !own.posts?.length && own.with.length === 0);
   if (bare)

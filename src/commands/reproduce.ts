@@ -4,6 +4,7 @@ import { type Controls, labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
+import { didYouMean } from '../core/spelling.ts';
 import { luckOf } from '../evidence/luck/luck.ts';
 import { renderExploration } from '../report/sections/explore/page.ts';
 import { renderReproduction } from '../report/sections/reproduction.ts';
@@ -44,7 +45,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
   const { dir, name, full = false, offline, labelled: files, labels, network, signal, onProgress, ...keys } = options;
   if (!Object.hasOwn(RECIPES, name))
     throw new InputError(
-      `There is no study named ${quote(String(name))}. Choose from ${Object.keys(RECIPES).join(', ')}.`,
+      `There is no study named ${quote(String(name))}. Choose from ${Object.keys(RECIPES).join(', ')}.${didYouMean(String(name), Object.keys(RECIPES))}`,
     );
   const recipe: Recipe = RECIPES[name];
   const workspace = await Workspace.open(dir);

@@ -66,8 +66,8 @@ export type Chart =
       readonly curves: readonly Omit<Curve, 'main'>[];
       readonly chance: Curve['points'];
     } & Record<'x' | 'y', { readonly name: string; readonly format: string }>)
-  | { readonly type: 'power'; readonly curves: readonly Curve[] }
   | { readonly type: 'equity'; readonly curves: readonly Curve[]; readonly start: number }
+  | { readonly type: 'rolling'; readonly curves: readonly Curve[] }
   | { readonly type: 'drawdown'; readonly curves: readonly Curve[] }
   | { readonly type: 'accuracy'; readonly estimates: readonly Estimate[] }
   | {

@@ -36,3 +36,9 @@ export function table(heading: readonly Content[], rows: readonly (readonly Cont
 export function term(name: Content, meaning: Content): Html {
   return html`${name}<small>${meaning}</small>`;
 }
+
+/** A cell of a heat map, whose colour is deepest where the value is `strongest` from zero. */
+export function heatCell(value: number | null, strongest: number, format: (value: number) => string): Html {
+  if (value === null) return html`<td></td>`;
+  return html`<td class="${value > 0 ? 'right' : 'wrong'}" style="--share: ${((0.8 * Math.abs(value)) / strongest).toFixed(2)}">${format(value)}</td>`;
+}

@@ -4,6 +4,7 @@ import type { Audit } from '../study/audit/audit.ts';
 import type { CalibrationResult } from '../study/calibration/calibration.ts';
 import type { Forecast } from '../study/forecast/forecast.ts';
 import { page } from './page.ts';
+import { predictionsCsv } from './predictions.ts';
 import { auditHeader, auditMethodSection } from './sections/audit.ts';
 import { autopsySections } from './sections/autopsy.ts';
 import { calibrationSections } from './sections/calibration.ts';
@@ -16,23 +17,28 @@ import { forecastSections } from './sections/forecast.ts';
 import { luckSection } from './sections/luck.ts';
 import { methodSection } from './sections/method.ts';
 import { periodsOf } from './sections/periods.ts';
+import { predictionsSection } from './sections/predictions.ts';
 import { rangesSection } from './sections/ranges.ts';
 import { reliabilitySection } from './sections/reliability.ts';
 import { auditScoresSection, scoresSection } from './sections/scores.ts';
+import { tearSheetSection } from './sections/tear-sheet.ts';
 import { tradingSection } from './sections/trading.ts';
 import { trialsSection } from './sections/trials.ts';
 import { studyHeader } from './sections/verdict.ts';
 import { wordsSection } from './sections/words.ts';
 
-export function renderReport(assessment: Assessment): Promise<string> {
+/** A study's page, and its predictions as CSV. */
+export async function renderReport(assessment: Assessment): Promise<{ page: string; csv: string }> {
   const { result } = assessment;
   const periods = periodsOf(assessment);
-  return page(`${result.coin} ${result.target}: nopeek study ${result.study}`, [
+  const csv = predictionsCsv(periods);
+  const text = await page(`${result.coin} ${result.target}: nopeek study ${result.study}`, [
     studyHeader(result),
     scoresSection(assessment),
     rangesSection(result),
     contributionsSection(result),
     tradingSection(periods),
+    tearSheetSection(periods[periods.length - 1]),
     luckSection(result.luck, periods[periods.length - 1]),
     trialsSection(assessment),
     !result.validation.risk && confusionSection(periods),
@@ -40,8 +46,10 @@ export function renderReport(assessment: Assessment): Promise<string> {
     wordsSection(assessment),
     checksSection(result),
     dataSection(result.inputs),
+    predictionsSection(result.predictions, csv),
     methodSection(assessment),
   ]);
+  return { page: text, csv };
 }
 
 export function renderComparison(result: StudyResult): Promise<string> {
@@ -58,6 +66,7 @@ export function renderAudit({ result, period }: Audit): Promise<string> {
     auditHeader(result),
     auditScoresSection(named),
     tradingSection([named]),
+    tearSheetSection(named),
     luckSection(result.luck, named),
     confusionSection([named]),
     reliabilitySection(result.reliability, named),

@@ -1,8 +1,10 @@
 // Every scorer and trainer by name. Each loads only when it is asked for.
+
 import { existsSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { didYouMean } from '../core/spelling.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Coin } from './coins/table.ts';
 import { isModelFolder, readManifest, readSeen } from './model-folder.ts';
@@ -38,7 +40,7 @@ export async function openScorer(name: string, context: ScorerContext): Promise<
   throw new InputError(
     `${quote(name)} is not a scorer${existsSync(name) ? ', though the path exists' : ''}. Name ` +
       `${[...BUILT_IN.keys()].join(', ')}, a model that \`nopeek sentiment train\` made, or a checkpoint: ` +
-      'a folder with a config.json, or OWNER/NAME on the Hugging Face Hub.',
+      `a folder with a config.json, or OWNER/NAME on the Hugging Face Hub.${didYouMean(name, [...BUILT_IN.keys()])}`,
   );
 }
 

@@ -35,6 +35,8 @@ export interface StudyResult {
   readonly summary: Summary;
   /** The path of the HTML report. */
   readonly report: string;
+  /** The path of the winner's predictions, as CSV. */
+  readonly predictions: string;
   readonly findings: readonly Finding[];
   readonly study: string;
   readonly coin: string;
@@ -126,6 +128,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       coins: tries.coins,
     }),
     report: history.workspace.report(study.id),
+    predictions: history.workspace.report(study.id, 'csv'),
     findings: [
       ...suspicions.map(({ code, message }) => ({ code, message })),
       ...(verdict === 'edge' && !settings.simulated ? implausibility(deciding) : []),

@@ -1,4 +1,5 @@
 // Several coins in one study are a study for each, with one correction.
+import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
@@ -16,7 +17,7 @@ import type { Settings } from './settings.ts';
 const MOST_COINS = 100;
 
 /** The settings for each coin that the prices, or `coin`, name. A single coin's are returned as they are. */
-export async function eachCoin(settings: Settings, reading: object = {}): Promise<Settings[]> {
+export async function eachCoin(settings: Settings, reading: Controls = {}): Promise<Settings[]> {
   const { prices, dates, decimal } = settings;
   const asked = [
     ...new Set(

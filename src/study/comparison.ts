@@ -1,5 +1,6 @@
-import { minBy } from '../core/arrays.ts';
+import { groupBy, minBy } from '../core/arrays.ts';
 import { count, fixed, pValue, signedPercent, some } from '../core/format.ts';
+import type { Finding } from '../core/types.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import { TARGETS, type Target } from '../features/labels.ts';
 import type { StudyResult } from './assessment.ts';
@@ -25,12 +26,25 @@ export function comparisonOf(id: string, report: string, results: readonly Study
     study: id,
     report,
     summary: { ...summary, headline, evidence: `The leading coin is ${leader.coin}. ${summary.evidence}` },
-    findings: coins.flatMap(({ coin, findings }) =>
-      findings.map((finding) => ({ ...finding, message: `${coin}: ${finding.message}` })),
-    ),
+    findings: findingsOf(coins),
     trials: coins.reduce((total, { trials }) => total + trials, 0),
     coins,
   };
+}
+
+/** One that several coins share is given once. */
+function findingsOf(coins: readonly StudyResult[]): Finding[] {
+  const all = coins.flatMap(({ coin, findings }) => findings.map((finding) => ({ coin, finding })));
+  return groupBy(all, ({ finding }) => finding.message).map((alike) => {
+    const [{ finding }] = alike;
+    return {
+      ...finding,
+      message: `${some(
+        alike.map(({ coin }) => coin),
+        8,
+      )}: ${finding.message}`,
+    };
+  });
 }
 
 /** A heading, and a row for each coin, on the dates that decided. */

@@ -1,6 +1,7 @@
 // From the files and feeds that a study names to its panel.
 
 import { indexFrom } from '../core/arrays.ts';
+import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { Memo } from '../core/memo.ts';
@@ -40,8 +41,14 @@ const posting = () => import('./posts.ts');
 const files = new Memo<object, Promise<Dataset>>();
 
 /** Reads a file once for all who pass the same `reading`, as the coins of one study do. */
-export const readOnce = (reading: object, ...args: Parameters<typeof readDataset>): Promise<Dataset> =>
-  files.get(reading, args, () => readDataset(...args));
+export function readOnce(
+  reading: Controls,
+  file: string,
+  options: Parameters<typeof readDataset>[1],
+): Promise<Dataset> {
+  const { signal, onProgress } = reading;
+  return files.get(reading, [file, options], () => readDataset(file, { ...options, signal, onProgress }));
+}
 
 export async function readInputs(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Inputs> {
   const reader = settings.models.find(readsWords);

@@ -33,11 +33,12 @@ function number(min: number, max: number, integer: boolean, note = '') {
   const error = `a ${integer ? 'whole ' : ''}number from ${min} to ${max}${note}`;
   return z
     .number({ error })
-    .refine((value) => value >= min && value <= max && (!integer || Number.isInteger(value)), { error });
+    .refine((value) => value >= min && value <= max && (!integer || Number.isInteger(value)), { error })
+    .meta({ type: integer ? 'integer' : 'number', minimum: min, maximum: max });
 }
 
 /** One item stands for a list of one. Repeats are dropped. */
-function list<Item extends z.ZodType>(item: Item, fewest = 1, most = Infinity) {
+function list<Item extends z.ZodType>(item: Item, fewest = 1, most = MAX_TRIALS) {
   const items = z
     .array(item)
     .min(fewest, { error: 'a list with at least one item' })
@@ -76,7 +77,9 @@ function part<const Name extends string>(names: readonly Name[]) {
   const error = `one of ${names.join(', ')}, or the path of a .js or .mjs file`;
   const valid = (value: unknown): boolean =>
     typeof value === 'string' && (names.includes(value as Name) || isModule(value));
-  return z.custom<Name | `${string}js`>(valid, { error });
+  return z
+    .custom<Name | `${string}js`>(valid, { error, params: { names } })
+    .meta({ anyOf: [{ enum: names }, { type: 'string', pattern: '\\.[cm]?js$' }] });
 }
 
 const length = duration.refine((value) => parseDuration(value) !== 0, { error: 'a duration such as 10m, 1h or 1d' });

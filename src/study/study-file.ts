@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { readFile, stat } from 'node:fs/promises';
 import { dirname, isAbsolute, join } from 'node:path';
-import { distance } from 'fastest-levenshtein';
 import { Lexer, Parser, parse } from 'yaml';
 import type { z } from 'zod';
-import { minBy } from '../core/arrays.ts';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { didYouMean } from '../core/spelling.ts';
 import { withoutDefaults, withTargetDefaults } from './defaults.ts';
 import { mapPaths } from './paths.ts';
 import { type Settings, type StudyKeys, settingsSchema } from './settings.ts';
@@ -100,13 +99,13 @@ function explain(issue: z.core.$ZodIssue): string {
   if (issue.code === 'unrecognized_keys') {
     const known = keysAt(path);
     const [key] = issue.keys;
-    const apart = (name: string): number => distance(name.toLowerCase(), key.toLowerCase());
-    const nearest = minBy(known, apart);
-    const help = apart(nearest) <= 2 ? `Did you mean "${nearest}"?` : `The keys there are ${known.join(', ')}.`;
-    return `unknown key ${quote([...path, key].join('.'))}. ${help}`;
+    const help = didYouMean(key, known) || ` The keys there are ${known.join(', ')}.`;
+    return `unknown key ${quote([...path, key].join('.'))}.${help}`;
   }
+  const words = issue.code === 'invalid_value' ? issue.values : issue.code === 'custom' && issue.params?.names;
+  const hint = words && typeof issue.input === 'string' ? didYouMean(issue.input, words) : '';
   const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 60);
-  return `"${path.join('.')}" is ${Number.isNaN(issue.input) ? 'not a number' : found}, but must be ${issue.message}.`;
+  return `"${path.join('.')}" is ${Number.isNaN(issue.input) ? 'not a number' : found}, but must be ${issue.message}.${hint}`;
 }
 
 /** The keys that the schema allows under a path. */

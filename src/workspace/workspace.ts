@@ -81,8 +81,13 @@ export class Workspace {
     return join(this.dir, 'last');
   }
 
-  report(study: string): string {
-    return join(this.dir, 'reports', `${study}.html`);
+  report(id: string, kind: 'html' | 'csv' = 'html'): string {
+    return join(this.dir, 'reports', `${id}.${kind}`);
+  }
+
+  /** The JSON Schema of study files. */
+  get schema(): string {
+    return join(this.dir, 'study.schema.json');
   }
 
   get posts(): string {

@@ -49,7 +49,9 @@ const filesIn = (dir) =>
 
 /** All that a command leaves and says, without the times of day. */
 async function outcomeOf(command, dir) {
-  const result = JSON.stringify(await command.finish(dir), (key, value) => (key === 'report' ? undefined : value));
+  const result = JSON.stringify(await command.finish(dir), (key, value) =>
+    /^(report|predictions)$/.test(key) ? undefined : value,
+  );
   const entries = existsSync(join(dir, 'ledger.jsonl')) ? ledgerOf({ dir }).map(({ at, hash, ...entry }) => entry) : [];
   const tables = filesIn(dir).filter((name) => name.endsWith('.parquet'));
   return {

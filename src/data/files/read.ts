@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { keep } from '../../core/arrays.ts';
+import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
 import { count, noted, some } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
@@ -10,6 +11,7 @@ import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { recognise } from '../sources.ts';
 import { tableOf } from '../tables/formats.ts';
+import { watched } from '../tables/table.ts';
 import { traitsOf } from '../traits.ts';
 import { type Body, readBody } from './body.ts';
 import { type Coded, Columns } from './columns.ts';
@@ -28,7 +30,7 @@ export interface ReadOptions {
   readonly decimal?: Decimal;
 }
 
-interface Reading extends ReadOptions {
+interface Reading extends ReadOptions, Controls {
   readonly coded?: Coded;
   /** The only columns that will be used, if they are known. */
   readonly used?: readonly string[];
@@ -36,7 +38,7 @@ interface Reading extends ReadOptions {
 
 /** Reads a table with a column of times and any number of columns of values. */
 export async function readDataset(file: string, options: Reading = {}, now: number = Date.now()): Promise<Dataset> {
-  const table = await tableOf(file);
+  const table = watched(await tableOf(file), basename(file), options);
   const layout = layoutOf(file, table.head);
   const cells = new Columns(file, layout, options.decimal, options.coded);
   const body = await readBody(file, table, layout, cells);

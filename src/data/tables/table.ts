@@ -1,4 +1,5 @@
-import { InputError } from '../../core/errors.ts';
+import type { Controls } from '../../core/controls.ts';
+import { InputError, stopIfAsked } from '../../core/errors.ts';
 
 /** Text, or a number that the format stores as one. An empty cell is empty text, and a date is ISO 8601. */
 export type Cell = string | number;
@@ -53,4 +54,24 @@ export async function tableFrom(batches: () => AsyncIterable<Iterable<Row>> | It
       for await (const batch of batches()) for (const cells of batch) visit(cells, ++row);
     },
   };
+}
+
+const CELLS_BETWEEN_LOOKS = 500_000;
+
+/** The same table, which shows that a long reading goes on, and stops when asked. */
+export function watched(table: Table, name: string, { signal, onProgress }: Controls): Table {
+  let unseen = 0;
+  const look = (cells: Row): void => {
+    unseen += cells.length;
+    if (unseen < CELLS_BETWEEN_LOOKS) return;
+    unseen = 0;
+    stopIfAsked(signal);
+    onProgress?.({ task: `Reading ${name}`, done: 0, total: 1 });
+  };
+  const each: Table['each'] = (visit) =>
+    table.each((cells, row) => {
+      look(cells);
+      visit(cells, row);
+    });
+  return { ...table, each };
 }

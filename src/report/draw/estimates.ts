@@ -16,6 +16,8 @@ import {
 
 export function accuracy({ estimates }: Of<'accuracy'>, width: number): Options {
   const rows = [...estimates];
+  const title = (row: Estimate): string =>
+    `${percent(row.accuracy)}, from ${percent(row.low)} to ${percent(row.high)}\nBase rate ${percent(row.baseRate)}\nBest baseline ${percent(row.baselineAccuracy)}`;
   return {
     height: 46 + 58 * rows.length,
     marginLeft: 78,
@@ -35,6 +37,7 @@ export function accuracy({ estimates }: Of<'accuracy'>, width: number): Options 
         fontWeight: 600,
       }),
       Plot.dot(rows, { y: 'name', x: 'baselineAccuracy', stroke: 'var(--ink)', strokeWidth: 1.2, r: 7.5 }),
+      Plot.tip(rows, Plot.pointerY({ y: 'name', x: 'accuracy', title, ...TIP })),
     ],
   };
 }
@@ -145,21 +148,6 @@ export function autopsy({ arms, models }: Of<'autopsy'>, width: number): Options
         title: ({ name, x }) => `${name}: ${percent(x)}`,
         tip: TIP,
       }),
-    ],
-  };
-}
-
-export function power({ curves }: Of<'power'>, width: number): Options {
-  return {
-    height: 300,
-    marginBottom: 46,
-    x: { label: 'How often the planted rule is right', ...CENTRED, tickFormat: '.0%', ticks: width / 130, inset: 12 },
-    y: { label: null, tickFormat: '.0%', domain: [0, 1], ticks: 5 },
-    marks: [
-      Plot.gridY({ ...GRID, ticks: 5 }),
-      ...curves.map(({ points, colour, main }) =>
-        Plot.line([...points], { stroke: colour, strokeWidth: main ? 2.2 : 1.3, marker: 'circle' }),
-      ),
     ],
   };
 }

@@ -1,6 +1,7 @@
 // Runs in the browser. The build bundles this folder into one script, which each page inlines.
 
 import type { Chart } from '../chart-data.ts';
+import { offerTables } from './downloads.ts';
 import * as estimates from './estimates.ts';
 import * as explore from './explore.ts';
 import { fan } from './fan.ts';
@@ -10,6 +11,7 @@ import * as trading from './trading.ts';
 
 const CHARTS = { ...trading, ...estimates, ...explore, fan, lines };
 
+offerTables();
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');
   const describe = CHARTS[chart.type] as (chart: Chart, width: number, view: number) => Options;

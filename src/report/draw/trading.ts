@@ -75,6 +75,16 @@ export function drawdown({ curves }: Of<'drawdown'>, width: number): Options {
   };
 }
 
+export function rolling({ curves }: Of<'rolling'>, width: number): Options {
+  const { x, marks = [] } = timeSeries(curves, width, (ratio) => ratio.toFixed(2));
+  return {
+    height: 200,
+    x,
+    y: { label: null, ticks: 5, nice: true },
+    marks: [Plot.gridY({ ...GRID, ticks: 5 }), Plot.ruleY([0], { stroke: 'var(--faint)' }), ...marks],
+  };
+}
+
 export function slices({ bars }: Of<'slices'>, width: number): Options {
   const rows = bars.map(({ from, to, value }) => ({ from: new Date(from), to: new Date(to), value }));
   const title = ({ from, to, value }: (typeof rows)[number]): string =>

@@ -1,5 +1,6 @@
 import { count, fixed } from '../../core/format.ts';
 import { VERSION } from '../../core/version.ts';
+import { LEVELS } from '../../evidence/verdict.ts';
 import type { CalibrationResult } from '../../study/calibration/calibration.ts';
 import { calibrationHeadline, calibrationLead, tallyTable } from '../../study/calibration/sentences.ts';
 import { figure, keyed } from '../figure.ts';
@@ -12,12 +13,16 @@ const JUDGES = [
   { key: 'naive', name: 'Naive pick', colour: 'var(--both)' },
 ] as const;
 
+const AXES = {
+  x: { name: 'How often the planted rule is right', format: '.0%' },
+  y: { name: 'Found', format: '.0%' },
+};
+
 export function calibrationSections(result: CalibrationResult): Html {
   const { markets, days, seed, falseAlarms, power } = result;
   const single = [falseAlarms[0], ...power.filter(({ rule }) => rule === 'sign')];
   const curves = JUDGES.map(({ key, ...look }) => ({
     ...look,
-    main: key === 'run',
     points: single.map((tally) => [tally.accuracy, tally[key] / markets] as const),
   }));
   const tabled = ([heading, ...rows]: string[][]): Html => table(heading, rows, 'lrlrrrr');
@@ -31,7 +36,7 @@ export function calibrationSections(result: CalibrationResult): Html {
 <section>
   <h2>With a rule planted</h2>
   <p>The sign of one metric, or of the sum or product of two, calls the next day this often. Neither metric of a product says anything alone.</p>
-  ${figure({ type: 'power', curves }, html`<b>Markets with an edge found</b>, for a rule on one metric<span class="legend">${JUDGES.map(keyed)}</span>`)}
+  ${figure({ type: 'lines', ...AXES, curves, chance: single.map(({ accuracy }) => [accuracy, LEVELS.validation]) }, html`<b>Markets with an edge found</b>, for a rule on one metric; the dashed line is 5%<span class="legend">${JUDGES.map(keyed)}</span>`)}
   ${tabled(tallyTable(power, markets))}
 </section>
 <footer>nopeek ${VERSION}. These markets are simulated, and say nothing about any real one.</footer>`;

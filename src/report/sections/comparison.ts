@@ -2,7 +2,7 @@ import { count, signedPercent } from '../../core/format.ts';
 import { VERSION } from '../../core/version.ts';
 import type { StudyResult } from '../../study/assessment.ts';
 import { comparisonTable } from '../../study/comparison.ts';
-import { type Html, html, table } from '../html.ts';
+import { type Html, heatCell, html, table } from '../html.ts';
 import { header } from './verdict.ts';
 
 export function comparisonSections(result: StudyResult): Html {
@@ -32,10 +32,7 @@ function heatMap(coins: readonly StudyResult[]): Html {
   const horizons = [...new Set(all.map(({ horizon }) => horizon))].sort((a, b) => a - b);
   // At least one percent, so that noise stays pale.
   const strongest = Math.max(0.01, ...all.map(({ skill }) => Math.abs(skill)));
-  const cell = (skill: number | undefined): Html =>
-    skill === undefined
-      ? html`<td></td>`
-      : html`<td class="${skill > 0 ? 'right' : 'wrong'}" style="--share: ${((0.8 * Math.abs(skill)) / strongest).toFixed(2)}">${signedPercent(skill, 2)}</td>`;
+  const cell = (skill: number | null = null): Html => heatCell(skill, strongest, (value) => signedPercent(value, 2));
   return html`<div class="scroll"><table class="matrix heat">
     <thead><tr><th></th>${horizons.map((horizon) => html`<th scope="col">${count(horizon, 'bar')}</th>`)}</tr></thead>
     <tbody>${coins.map((own) => html`<tr><th scope="row">${own.coin}</th>${horizons.map((horizon) => cell(own.horizons.find((each) => each.horizon === horizon)?.skill))}</tr>`)}</tbody>

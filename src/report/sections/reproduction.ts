@@ -16,6 +16,7 @@ import { type Html, html, table } from '../html.ts';
 import { page } from '../page.ts';
 import { dataSection } from './data.ts';
 import { luckSection } from './luck.ts';
+import { tearSheetSection } from './tear-sheet.ts';
 import { tradingSection } from './trading.ts';
 import { header } from './verdict.ts';
 
@@ -57,6 +58,7 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
     tables.map((each) => html`<section><h2>${each.title}</h2><p>${each.note}</p>${tabled(tableRows(each))}</section>`),
     result.charts.map(chartSection),
     tradingSection([theirs]),
+    tearSheetSection(theirs),
     luckSection(asPublished.luck, theirs),
     dataSection(honest.inputs),
     html`<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`,

@@ -9,7 +9,7 @@ import { figure, keyed, pointsOf } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
 import type { NamedPeriod } from './periods.ts';
 
-const STRATEGIES: readonly { key: StrategyName; name: string; colour: string }[] = [
+export const STRATEGIES: readonly { key: StrategyName; name: string; colour: string }[] = [
   { key: 'model', name: 'Model', colour: 'var(--model)' },
   { key: 'buyAndHold', name: 'Buy and hold', colour: 'var(--hold)' },
   { key: 'bollinger', name: 'Bollinger', colour: 'var(--both)' },

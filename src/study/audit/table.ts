@@ -7,10 +7,9 @@ import type { Bars, Finding } from '../../core/types.ts';
 import { oneMarket } from '../../data/bars.ts';
 import type { Dataset } from '../../data/dataset.ts';
 import { plain, priceColumns } from '../../data/files/names.ts';
-import { readDataset } from '../../data/files/read.ts';
 import type { FetchOptions } from '../../data/services/fetch.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Inputs, readInputs, rowsBetween, studyBars } from '../inputs.ts';
+import { type Inputs, readInputs, readOnce, rowsBetween, studyBars } from '../inputs.ts';
 import type { AuditSettings } from './settings.ts';
 
 const spelt = (words: string, value: number) => words.split(' ').map((word) => [word, value] as const);
@@ -36,7 +35,7 @@ export async function readAudited(
   fetching: FetchOptions,
 ): Promise<AuditedTable> {
   const { file, dates, decimal, coin, ownPrices } = settings;
-  const dataset = await readDataset(file, {
+  const dataset = await readOnce(fetching, file, {
     dates,
     decimal,
     coded: (name) => (isWanted(name, settings) ? CALLS : undefined),
