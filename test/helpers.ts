@@ -83,3 +83,6 @@ export function execute(command, args, { cwd = folder(), env = {}, onStart = () 
 }
 
 export const nopeek = (args, options) => execute(process.execPath, [join(ROOT, 'dist/cli/main.js'), ...args], options);
+
+/** The ledger without what follows from the time of day. */
+export const entriesOf = (study) => ledgerOf(study).map(({ at, hash, ...entry }) => entry);

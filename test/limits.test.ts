@@ -1,11 +1,11 @@
-// Past each stated limit comes a refusal, from a process whose memory and processor time are capped.
+// Past each limit that a small file can reach comes a refusal, from a process whose memory and processor time are capped.
 import { truncateSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { unzipSync, zipSync } from 'fflate';
 import { expect, test } from 'vitest';
 import writeWorkbook from 'write-excel-file/node';
-import { execute, fileWith, folder, ROOT, simulatedStudy } from './helpers.ts';
+import { execute, fileWith, folder, nopeek, ROOT, simulatedStudy } from './helpers.ts';
 import { tinyCheckpoint } from './transformers.ts';
 
 const CAP = { seconds: 15, heapMegabytes: 400, megabytes: 700 };
@@ -75,7 +75,7 @@ test.each([
     async () =>
       show(
         await workbookWith((xml) =>
-          xml.replace('</sheetData>', '<row r="1048576"><c r="XFD1048576"><v>1</v></c></row></sheetData>'),
+          xml.replace('</sheetData>', '<row r="1048576"><c r = \'XFD1048576\'><v>1</v></c></row></sheetData>'),
         ),
       ),
     /the limit/,
@@ -100,7 +100,7 @@ test.each([
   [
     'a row of 3 million characters',
     () => ['sentiment', 'score', fileWith(`date,text\n2024-01-01,a\n2024-01-02,${long}\n`)],
-    /over 1,000,000 characters/,
+    /over 2,000,000 characters/,
   ],
   [
     'a post of 3 million characters',
@@ -123,6 +123,7 @@ test.each([
   ['an alias inside itself', () => study('horizon: &a [*a]'), /aliases/],
   ['60,000 keys in YAML', () => study(many(6e4, (i) => `k${i}: 1`, '\n')), /over 5000 keys/],
   ['1,000 horizons', () => study(`horizon: [${many(1000, (i) => i + 1)}]`), /at most 100 items/],
+  ['101 coins', () => ['run', '--prices', prices, '--coin', many(101, (i) => `C${i}`)], /the limit is 100/],
   ['a billion trials', () => study('trials: 1000000000'), /from 1 to 1000000/],
   [
     'a grid of 100 million',
@@ -167,4 +168,13 @@ test.each([
   expect([status, stderr]).toEqual([2, expect.stringMatching(message)]);
   expect(stderr.length).toBeLessThan(2000);
   expect(Number(/peak (\d+)/.exec(stderr)[1]) / 1000).toBeLessThan(CAP.megabytes);
+});
+
+test('a workbook whose far corner is only formatted is read', async () => {
+  const cells =
+    '<row r="2"><c r="A2"><v>1704067200</v></c><c r="B2"><v>1</v></c></row><row r="3"><c r="A3"><v>1704153600</v></c><c r="B3"><v>2</v></c></row>';
+  const file = await workbookWith((xml) =>
+    xml.replace('</sheetData>', `${cells}<row r="1048576"><c r="BZ1048576" s="0"></c></row></sheetData>`),
+  );
+  expect((await nopeek([...show(file), '--csv'])).stdout).toContain('2024-01-02T00:00:00Z,2');
 });

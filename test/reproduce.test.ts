@@ -115,6 +115,8 @@ test('direction-cnn sets both protocols on the same test dates, finds the leak, 
   const [dir, controller] = [folder(), new AbortController()];
   const onProgress = ({ task, done }) => task.startsWith('As published') && done > 0 && controller.abort();
   await expect(reproduce({ ...options, dir, onProgress, signal: controller.signal })).rejects.toThrow('Interrupted');
+  // Its holdout has been scored by now.
+  expect((await ledger({ dir })).notes).toMatchObject([{ subject: 'direction-cnn', report: null }]);
   expect(await reproduce({ ...options, dir })).toMatchObject({
     figures: result.figures,
     gap: result.gap,

@@ -278,3 +278,20 @@ test('after kill -9, no finished trial is lost or repeated', async () => {
   expect(trialsOf({ dir })).toEqual(trialsOf(unbroken));
   expect(trialsOf({ dir })).toHaveLength(40);
 });
+
+test('a model that ends its thread fails only that trial', async () => {
+  const source =
+    'export default { space: { n: [1, 2, 3] }, fit: (_rows, _outcomes, { n }) => n === 2 && process.exit(3), predict: () => 0.5 };';
+  const study = {
+    ...simulatedStudy(),
+    models: fileWith(source, 'exits.mjs'),
+    search: 'grid',
+    space: { select: { by: 'correlation', keep: 1 } },
+  };
+  await run(study);
+  expect(trialsOf(study).map(({ error }) => error)).toEqual([
+    undefined,
+    expect.stringContaining('exits.mjs'),
+    undefined,
+  ]);
+});

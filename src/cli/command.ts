@@ -61,7 +61,7 @@ export async function interruptible<Result>(work: (signal: AbortSignal) => Promi
   // A user's own model may not return for a long time. With no handler left, the next signal ends the process.
   controller.signal.onabort = () =>
     setTimeout(() => {
-      console.error('\nWaiting for a trial to stop. Press Ctrl-C again to end now; the workspace stays intact.');
+      console.error('\nStill stopping. Press Ctrl-C again to end now; nothing is lost.');
       release();
     }, STOP_PATIENCE).unref();
   return work(controller.signal).finally(release);

@@ -7,7 +7,7 @@ import { numeric, readingFlags, studyFlags } from './flags.ts';
 import { addForecast } from './forecast.ts';
 import { addReproduce } from './reproduce.ts';
 import { addSentiment } from './sentiment.ts';
-import { printable, shellWord, withoutPasswords } from './text.ts';
+import { printable, shellWord } from './text.ts';
 import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
 import { addWorker } from './worker.ts';
@@ -22,7 +22,7 @@ export function program(): Command {
     .description('Forecasts crypto markets, and says honestly whether the forecast has an edge.')
     .version(VERSION)
     .showHelpAfterError('Add --help to see the usage.')
-    .configureOutput({ outputError: (text, write) => write(printable(withoutPasswords(text))) })
+    .configureOutput({ outputError: (text, write) => write(printable(text)) })
     .exitOverride();
 
   reporting(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')

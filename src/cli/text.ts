@@ -22,11 +22,6 @@ export function shellWord(text: string): string {
   return /^[\w./-]+$/.test(text) ? text : printable(`'${text.replaceAll("'", "'\\''")}'`);
 }
 
-/** A URL that was typed in the wrong place may come back in a message. */
-export function withoutPasswords(text: string): string {
-  return text.replace(/((?:redis|valkey)s?:\/+)\S*@/gi, '$1***@');
-}
-
 export function styled(style: Parameters<typeof styleText>[0], text: string): string {
   return process.stdout.isTTY && process.stdout.hasColors() ? styleText(style, text) : text;
 }

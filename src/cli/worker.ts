@@ -4,6 +4,8 @@ import { command, interruptible, print } from './command.ts';
 import { numeric, repeated } from './flags.ts';
 import { printable } from './text.ts';
 
+const LAST_WAIT = 3000;
+
 export function addWorker(nopeek: Command): void {
   command(nopeek, 'worker', 'fit trials for `run --redis`, until it is stopped', 'worker --redis redis://10.0.0.5:6379')
     .requiredOption('--redis <url>', 'a Redis or Valkey server, as redis://:PASSWORD@HOST:PORT; rediss:// for TLS')
@@ -14,5 +16,7 @@ export function addWorker(nopeek: Command): void {
       const onMessage = (message: string): void => console.error(printable(message));
       const result = await interruptible((signal) => worker({ ...options, signal, onMessage }));
       print(json, result, ({ trials }) => `Stopped after ${count(trials, 'trial')}.`);
+      // Only a user's model that never returns can still be running.
+      setTimeout(() => process.exit(), LAST_WAIT).unref();
     });
 }

@@ -3,9 +3,10 @@ import { basename } from 'node:path';
 import type { Params } from '../core/types.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import type { NoteEntry, Span } from '../study/entries.ts';
-import { History, type StudyRecord } from '../study/history.ts';
+import { History } from '../study/history.ts';
 import { looksAt } from '../study/looks.ts';
 import { partName } from '../study/modules.ts';
+import type { StudyRecord } from '../study/record.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 
@@ -99,7 +100,9 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
     trials: studies.reduce((total, { trials }) => total + trials, 0),
     openings: openings.sort((a, b) => Date.parse(a.at) - Date.parse(b.at)),
     groups: history.groups.map(({ id, studies }) => ({ id, studies })),
-    notes: history.notes.map(({ type, ...note }) => ({ ...note, report: reportOf(`${note.command}-${note.id}`) })),
+    notes: [...new Map(history.notes.map((note) => [`${note.id} ${note.coin}`, note])).values()].map(
+      ({ type, ...note }) => ({ ...note, report: reportOf(`${note.command}-${note.id}`) }),
+    ),
   };
 }
 

@@ -43,8 +43,13 @@ export function publishNoted(
   page: string,
 ): Promise<void> {
   return workspace.write(async () => {
+    await writeNotes(workspace, notes);
     await writeWhole(path, page);
-    const history = await History.read(workspace);
-    for (const note of listOf(notes)) await history.note({ type: 'note', ...note });
   });
+}
+
+/** It needs the lock. */
+export async function writeNotes(workspace: Workspace, notes: Several<Omit<NoteEntry, 'type'>>): Promise<void> {
+  const history = await History.read(workspace);
+  for (const note of listOf(notes)) await history.note({ type: 'note', ...note });
 }

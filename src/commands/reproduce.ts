@@ -1,10 +1,11 @@
-import { basename, join } from 'node:path';
-import { groupBy, mapValues } from '../core/arrays.ts';
+import { join } from 'node:path';
+import { mapValues } from '../core/arrays.ts';
 import { type Controls, labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { didYouMean } from '../core/spelling.ts';
+import { formatTime } from '../core/time.ts';
 import { luckOf } from '../evidence/luck/luck.ts';
 import { renderExploration } from '../report/sections/explore/page.ts';
 import { renderReproduction } from '../report/sections/reproduction.ts';
@@ -15,16 +16,17 @@ import type { Reproduction } from '../reproduce/reproduction.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import type { Prepared } from '../study/coins.ts';
 import type { Begun } from '../study/conduct.ts';
+import type { NoteEntry, Span } from '../study/entries.ts';
 import { type Inputs, readInputs } from '../study/inputs.ts';
 import { withScratchHistory } from '../study/scratch.ts';
 import type { Settings } from '../study/settings.ts';
-import { planStudy } from '../study/study.ts';
+import { planStudy, type Study } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type ExploreOptions, explorationOf } from './explore.ts';
 import type { StudyOptions } from './options.ts';
-import { type Published, publishNoted } from './publish.ts';
+import { type Published, publishNoted, writeNotes } from './publish.ts';
 import { checkCoin, coinsFor, dataFor, datesNote, influencersFor, withinSentiment } from './reproduce-data.ts';
 import { type ScorerFiles, scorerFor } from './reproduce-scorer.ts';
 import { conduct } from './run.ts';
@@ -71,13 +73,28 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     prepared.push({ settings: recipe.posts ? withinSentiment(settings, inputs) : settings, inputs });
   }
 
-  const opened: StudyResult[] = [];
-  const honestly = async (all: readonly Prepared[]): ReturnType<typeof runHonestly> => {
-    const done = await runHonestly(name, asked, all, workspace, controls);
-    opened.push(...done.studies.map(({ assessment }) => assessment.result));
-    return done;
+  const plan = await planOf(name, prepared, workspace);
+  const id = idOf([plan.id, asked.trials, scoring.tables]);
+  const seen = new Map<string, Span>();
+  const notes = (verdicts: readonly StudyResult[] = []): Omit<NoteEntry, 'type'>[] =>
+    [...seen].map(([coin, scored]) => {
+      const verdict = verdicts.find((each) => each.coin === coin)?.verdict;
+      return { command: 'reproduce', id, coin, subject: name, scored, verdict };
+    });
+  // As an opening is, the look is on record before any date is scored.
+  const honestly = async ({ coins: all, studies, workspace: own }: Plan): Promise<Published> => {
+    for (const study of studies) seen.set(study.development.coin, widened(seen.get(study.development.coin), study));
+    await workspace.write(() => writeNotes(workspace, notes()));
+    return conduct(
+      asked,
+      all,
+      own,
+      { reveal: true },
+      labelled(`Done honestly from ${studies[0].dates.first}`, controls),
+    );
   };
-  const { dir: own, result: honest, studies } = await honestly(prepared);
+  const { result: honest, studies } = await honestly(plan);
+  const own = plan.workspace.dir;
   const benches = studies.map((study, i): Bench => {
     const { settings, inputs } = prepared[i];
     return {
@@ -86,14 +103,14 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
       controls: studies.length > 1 ? labelled(study.assessment.result.coin, controls) : controls,
       trials: asked.trials ?? study.context.study.plan.points,
       inputsWith: (changes) => read({ ...settings, ...changes }),
-      honestly: async (changes) => (await honestly([{ settings: { ...settings, ...changes }, inputs }])).result,
+      honestly: async (changes) =>
+        (await honestly(await planOf(name, [{ settings: { ...settings, ...changes }, inputs }], workspace))).result,
     };
   });
   const { test, tries = 1, tables, charts = [], substitutions, ...comparison } = await recipe.compare(...benches);
   const periods = asked.from === recipe.dates?.from ? recipe.periods : {};
   const exploration = recipe.periods && (await describeData(studies[0], periods ?? {}, own, controls));
 
-  const id = idOf([basename(own), opened.map(({ study, dates }) => [study, dates]), benches[0].trials, scoring.tables]);
   const result: Reproduction = {
     name,
     authors: recipe.authors,
@@ -114,38 +131,36 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     honest,
     exploration,
   };
-  const notes = groupBy(opened, ({ coin }) => coin).map((all) => {
-    const [{ coin, verdict }] = all;
-    const seen = all.flatMap(({ validation, dates }) => [validation.from, dates.last]).sort();
-    return {
-      command: 'reproduce',
-      id,
-      coin,
-      subject: name,
-      scored: { from: seen[0], to: seen[seen.length - 1] },
-      verdict,
-    } as const;
-  });
-  await publishNoted(workspace, notes, result.report, await renderReproduction(result, test));
+  await publishNoted(workspace, notes(honest.coins ?? [honest]), result.report, await renderReproduction(result, test));
   return result;
 }
 
-/** An ordinary study with its holdout opened, in a workspace of its own: it resumes there, and spends nothing of the user's. */
-async function runHonestly(
-  name: string,
-  asked: Settings,
-  coins: readonly Prepared[],
-  workspace: Workspace,
-  controls: Controls,
-): Promise<Published & { dir: string }> {
+/** Honest studies, with a workspace of their own: they resume there, and spend nothing of the user's. */
+interface Plan {
+  readonly id: string;
+  readonly coins: readonly Prepared[];
+  readonly studies: readonly Study[];
+  readonly workspace: Workspace;
+}
+
+async function planOf(name: string, coins: readonly Prepared[], parent: Workspace): Promise<Plan> {
   const planned = [];
   for (const { settings, inputs } of coins)
     planned.push(await withScratchHistory((history) => planStudy(settings, inputs, history)));
   // A study's id leaves out its holdout, which a corrected file may have changed.
   const id = idOf([name, ...planned.map(({ study, inputs }) => [study.id, wholePanel(study, inputs)])]);
-  const own = await Workspace.open(workspace.reproduction(id));
-  const task = labelled(`Done honestly from ${planned[0].study.dates.first}`, controls);
-  return { ...(await conduct(asked, coins, own, { reveal: true }, task)), dir: own.dir };
+  return {
+    id,
+    coins,
+    studies: planned.map(({ study }) => study),
+    workspace: await Workspace.open(parent.reproduction(id)),
+  };
+}
+
+/** With all the dates that a study scores. */
+function widened(span: Span | undefined, { development, folds, dates }: Study): Span {
+  const ends = [...Object.values(span ?? {}), formatTime(development.times[folds[0].start]), dates.last].sort();
+  return { from: ends[0], to: ends[ends.length - 1] };
 }
 
 /** The report of `explore`, on all of a study's dates. */

@@ -1,4 +1,4 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, hostname } from 'node:os';
 import pLimit from 'p-limit';
 import { listOf, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
@@ -41,11 +41,12 @@ export async function worker(options: WorkerOptions): Promise<WorkerResult> {
   };
   redis.on('ready', ready);
   ready();
+  const name = `${hostname()} (process ${process.pid})`;
   let trials = 0;
   const onDone = (done: number): void => {
     trials += done;
   };
-  await serveSearches({ redis, threads, inTurn: pLimit(threads), modules, log, onDone }, signal).finally(() =>
+  await serveSearches({ name, redis, threads, inTurn: pLimit(threads), modules, log, onDone }, signal).finally(() =>
     redis.disconnect(),
   );
   return { trials };

@@ -13,7 +13,7 @@ export function rsi(size: number): Step {
   };
 }
 
-export function macd(line: 'macd' | 'signal' | 'histogram', fast = 12, slow = 26, smoothing = 9): Step {
+function macd(line: 'macd' | 'signal' | 'histogram', fast = 12, slow = 26, smoothing = 9): Step {
   const [fastAverage, slowAverage, signalAverage] = [ema(fast), ema(slow), ema(smoothing)];
   let seen = 0;
   return (close) => {
@@ -44,7 +44,7 @@ export function bollinger(size: number, deviations: number): Step {
 }
 
 /** On-balance volume. */
-export function obv(): Indicator {
+function obv(): Indicator {
   const move = change(1);
   let total = 0;
   return ({ close, volume }) => {

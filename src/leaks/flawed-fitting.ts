@@ -10,8 +10,7 @@ import { marginOf } from '../sentiment/ngram/logistic.ts';
 import { fitBayes } from '../sentiment/words/bayes.ts';
 import { countsOf, trainingCounts } from '../sentiment/words/calibrated.ts';
 import { classesOf } from '../sentiment/words/classes.ts';
-import { type BayesParams, WORD_MODELS } from '../sentiment/words/models.ts';
-import { presence, type Vectors } from '../sentiment/words/vectors.ts';
+import { type BayesParams, encoded, WORD_MODELS } from '../sentiment/words/models.ts';
 import fitting, { type FittingJobs, type FittingSetup } from '../study/fitting.ts';
 import { loadParts, type Parts } from '../study/parts.ts';
 
@@ -66,9 +65,6 @@ interface Posterior {
   readonly weights: readonly Float64Array[];
   readonly logPriors: readonly number[];
 }
-
-const encoded = (counts: Vectors, { event }: BayesParams): Vectors =>
-  event === 'bernoulli' ? presence(counts) : counts;
 
 /** The prior times the likelihood of every post of the bar, taken at its word. Where a middle class leads, it gives even odds. */
 const rawBayes: Model<BayesParams, Posterior> = {

@@ -24,7 +24,7 @@ export const BUILT_IN = new Map<string, (context: ScorerContext) => Promise<Scor
   ['vader', async () => (await import('./lexicon/vader.ts')).vader],
 ]);
 
-export const TRAINERS = new Map<string, () => Promise<Trainer>>([
+const TRAINERS = new Map<string, () => Promise<Trainer>>([
   ['ngram', async () => (await import('./ngram/trainer.ts')).ngram],
   ['hdba', async () => (await import('./transformer/trainer.ts')).hdbaTrainer],
 ]);

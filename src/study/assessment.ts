@@ -18,10 +18,10 @@ import { type InputSummary, inputFindings, summariseInputs } from './coverage.ts
 import type { StudyEntry, TrialScores } from './entries.ts';
 import { LEADING_FEATURES } from './evaluate.ts';
 import { dateFindings, ledgerFindings, searchFindings } from './findings.ts';
-import type { StudyRecord } from './history.ts';
 import type { Inputs } from './inputs.ts';
 import { type Answer, answersOf } from './probes/answers.ts';
 import type { ControlRun, Importance, LeakCheck, Probes } from './probes/results.ts';
+import type { StudyRecord } from './record.ts';
 import { type Context, tradingOf } from './search/recording.ts';
 import type { Study } from './study.ts';
 import { horizonOf } from './trial.ts';

@@ -2,9 +2,10 @@
 import { indexFrom } from '../core/arrays.ts';
 import { idOf } from '../core/hash.ts';
 import type { Bars } from '../core/types.ts';
-import type { History, StudyRecord } from './history.ts';
+import type { History } from './history.ts';
 import { timeOf } from './inputs.ts';
 import { looksAt } from './looks.ts';
+import type { StudyRecord } from './record.ts';
 import type { Settings } from './settings.ts';
 
 export const DEVELOPMENT_SHARE = 0.8;

@@ -9,8 +9,9 @@ import type { FetchOptions } from '../data/services/fetch.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { GroupEntry } from './entries.ts';
-import type { History, StudyRecord } from './history.ts';
+import type { History } from './history.ts';
 import { type Inputs, readInputs, readOnce } from './inputs.ts';
+import type { StudyRecord } from './record.ts';
 import { forLedger } from './register.ts';
 import type { Settings } from './settings.ts';
 

@@ -4,9 +4,10 @@ import { count, fixed, percent, some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
 import { callsNeeded } from '../evidence/verdict.ts';
 import { DEVELOPMENT_SHARE } from './boundary.ts';
-import { type History, overlap, type StudyRecord } from './history.ts';
+import { type History, overlap } from './history.ts';
 import { hasGrown } from './holdout.ts';
 import { describeLook, holdoutSpan, looksAt } from './looks.ts';
+import type { StudyRecord } from './record.ts';
 import type { Context } from './search/recording.ts';
 import { horizonOf } from './trial.ts';
 

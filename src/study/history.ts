@@ -1,84 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { minBy } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { hashOf } from '../core/hash.ts';
 import { UNNAMED } from '../data/coin.ts';
 import { Ledger, type Recorded } from '../workspace/ledger.ts';
 import type { Workspace } from '../workspace/workspace.ts';
-import type {
-  Entry,
-  ForecastEntry,
-  GroupEntry,
-  HoldoutEntry,
-  NoteEntry,
-  OpeningEntry,
-  ProbesEntry,
-  ScoredTrial,
-  Span,
-  StudyEntry,
-  StudyEvent,
-  TrialRecord,
-  TrialScores,
-} from './entries.ts';
-import { type Failure, isFailure } from './evaluate.ts';
-import type { ControlRun } from './probes/results.ts';
+import type { Entry, ForecastEntry, GroupEntry, NoteEntry, Span, StudyEntry, StudyEvent } from './entries.ts';
+import { StudyRecord } from './record.ts';
 import type { Settings } from './settings.ts';
-
-export interface Opening extends Recorded<OpeningEntry> {
-  /** Absent if the reveal was cut short. */
-  result?: HoldoutEntry;
-}
-
-/** All that the ledger says of one study. */
-export class StudyRecord {
-  /** The latest, which names the fullest data. */
-  entry: Recorded<StudyEntry>;
-  /** By the name of their file. */
-  readonly generations = new Map<string, readonly TrialRecord[]>();
-  readonly trials: TrialRecord[] = [];
-  readonly openings: Opening[] = [];
-  /** The winner's scores with other seeds. Absent until the search is over. */
-  seeds?: readonly TrialScores[];
-  probes?: ProbesEntry;
-  readonly controls: ControlRun[] = [];
-
-  constructor(entry: Recorded<StudyEntry>) {
-    this.entry = entry;
-  }
-
-  get id(): string {
-    return this.entry.study;
-  }
-
-  get finished(): boolean {
-    return this.seeds !== undefined;
-  }
-
-  get scored(): ScoredTrial[] {
-    return this.trials.filter((trial): trial is ScoredTrial => !isFailure(trial));
-  }
-
-  get failures(): Failure[] {
-    return this.trials.flatMap((trial) => (isFailure(trial) ? [trial] : []));
-  }
-
-  /** The scored trials, from the winner down. */
-  get ranked(): ScoredTrial[] {
-    return this.scored.sort((a, b) => costOf(this.entry.settings, a) - costOf(this.entry.settings, b));
-  }
-
-  /** The best trial by the study's objective; the earlier of equals. */
-  get winner(): ScoredTrial | undefined {
-    const { scored } = this;
-    return scored.length > 0 ? minBy(scored, (trial) => costOf(this.entry.settings, trial)) : undefined;
-  }
-}
-
-/** What a study minimises. Skill ranks as the loss does, and compares across horizons. Undefined is worst. */
-export function costOf({ objective }: Settings, trial: TrialRecord): number {
-  if (isFailure(trial)) return Infinity;
-  return objective === 'sharpe' ? -(trial.sharpe ?? -Number.MAX_VALUE) : -trial.skill;
-}
 
 export function overlap(a: Span, b: Span): boolean {
   return Date.parse(a.from) < Date.parse(b.to) && Date.parse(b.from) < Date.parse(a.to);
@@ -186,10 +114,15 @@ export class History {
     return this.#apply(await this.#ledger.append(entry));
   }
 
-  /** Repeating the same work adds nothing. */
+  /** Repeating the same work adds nothing. Work that has seen more dates, or reached its verdict, is noted again. */
   async note(entry: NoteEntry): Promise<void> {
-    if (!this.notes.some(({ id, coin }) => id === entry.id && coin === entry.coin))
-      this.notes.push(await this.#ledger.append(entry));
+    const covers = ({ id, coin, scored, verdict }: NoteEntry): boolean =>
+      id === entry.id &&
+      coin === entry.coin &&
+      scored.from <= entry.scored.from &&
+      scored.to >= entry.scored.to &&
+      (verdict !== undefined || entry.verdict === undefined);
+    if (!this.notes.some(covers)) this.notes.push(await this.#ledger.append(entry));
   }
 
   async group(entry: GroupEntry): Promise<void> {

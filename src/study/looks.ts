@@ -1,8 +1,9 @@
 // What has already scored dates in a study's holdout.
 import { formatTime } from '../core/time.ts';
 import type { Span } from './entries.ts';
-import { type History, overlap, type StudyRecord } from './history.ts';
+import { type History, overlap } from './history.ts';
 import { timeOf } from './inputs.ts';
+import type { StudyRecord } from './record.ts';
 
 /** An earlier look at dates in a holdout. */
 export interface Look {

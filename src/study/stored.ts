@@ -2,7 +2,8 @@ import { existsSync } from 'node:fs';
 import { readTable } from '../workspace/parquet.ts';
 import type { ScoredTrial } from './entries.ts';
 import { isFailure } from './evaluate.ts';
-import type { History, StudyRecord } from './history.ts';
+import type { History } from './history.ts';
+import type { StudyRecord } from './record.ts';
 
 /** The generations whose predictions are not on disk, as when only the ledger was kept in git. */
 export function missingFiles(record: StudyRecord, { workspace }: History): string[] {

@@ -24,6 +24,16 @@ export function withWorkers<Result>(
     jobs: device === 'cpu' ? jobs : 1,
   };
   return withPool<typeof fitting, Result>(work, controls, (pool) =>
-    use({ ...pool, evaluate: (trials, seed, ground) => pool.run('evaluate', { trials, seed, ground }) }),
+    use({
+      ...pool,
+      evaluate: (trials, seed, ground) =>
+        pool.run('evaluate', { trials, seed, ground }).catch((error) => ended(trials, error)),
+    }),
   );
+}
+
+/** A user's module can end its thread, with `process.exit`. That fails its trial, as an error would. */
+function ended(trials: readonly Trial[], error: Error): Evaluation[] {
+  if (trials.length === 0 || !error.message.startsWith('worker exited')) throw error;
+  return trials.map(({ model }) => ({ error: `${model.name}, or one of its features, ended its thread.` }));
 }

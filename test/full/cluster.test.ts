@@ -3,11 +3,10 @@ import { join } from 'node:path';
 import { deserialize } from 'node:v8';
 import { expect, test } from 'vitest';
 import { run } from '../../dist/index.js';
-import { execute, fileWith, folder, ledgerOf, nopeek, ROOT, simulatedStudy, trialsOf } from '../helpers.ts';
+import { entriesOf, execute, fileWith, folder, nopeek, ROOT, simulatedStudy, trialsOf } from '../helpers.ts';
 import { freePort, redisServer, until, workerOn } from './redis.ts';
 
 const elsewhere = (study) => ({ ...study, dir: `${study.dir}-local` });
-const entriesOf = (study) => ledgerOf(study).map(({ at, hash, ...entry }) => entry);
 const keysIn = (server) => server.ask((redis) => redis.keys('*'));
 
 /** A model of the user's, which takes its time, throws for one setting, and logs each fit in the current folder. */
@@ -199,9 +198,10 @@ test('TLS and a password work through the URL, and the password is never shown o
     [['--redis', url.replace('%40', '')], trusting, 2, 'WRONGPASS'],
     [['--redis', url.replace('rediss', 'redis')], trusting, 2, 'rediss:// if it uses TLS'],
     [['--redis', `redis://:hunter2@127.0.0.1:${await freePort()}`], trusting, 2, 'ECONNREFUSED'],
-    [['--redis', url.replace('%2F', '/')], trusting, 2, 'write / as %2F'],
-    [[`--reds=${url}`], trusting, 2, 'unknown option'],
-    [[url], trusting, 2, 'no such file'],
+    [['--redis', url.replace('%2F', '/')], trusting, 2, 'USER:PASSWORD@HOST'],
+    [[`--reds=${url}`], trusting, 2, 'Put it after --redis'],
+    [['--wait', url], trusting, 2, 'Put it after --redis'],
+    [[url], trusting, 2, 'Put it after --redis'],
     [['--redis', url], trusting, 0, 'Searching'],
   ]) {
     const result = await nopeek([...flags, ...more], { env });
@@ -211,4 +211,36 @@ test('TLS and a password work through the URL, and the password is never shown o
   const files = readdirSync(dir, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'));
   expect([shown, worker.log, ...stored].filter((text) => text.includes('hunter2'))).toEqual([]);
+});
+
+test('a trial that never returns keeps its worker neither from other searches nor from stopping', async () => {
+  const server = await redisServer();
+  const stuck = fileWith(
+    "import { writeFileSync } from 'node:fs'; export default { fit() { writeFileSync('fits', '\\n'); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); }, predict: () => 0.5 };",
+    'stuck.mjs',
+  );
+  const [worker, controller] = [await workerOn(server.url, ['--module', stuck]), new AbortController()];
+  const running = run({ ...simulatedStudy(), models: stuck, redis: server.url, signal: controller.signal });
+  await until(() => fitsOf(worker) > 0);
+  controller.abort();
+  await expect(running).rejects.toThrow('Interrupted');
+  expect((await run({ ...simulatedStudy(), redis: server.url })).trials).toBe(4);
+  expect((await worker.stop()).status).toBe(0);
+});
+
+test('a hardened user will do, and one with too few rights is told so', async () => {
+  const server = await redisServer();
+  const as = async (name, ...denied) => {
+    await server.ask((redis) =>
+      redis.acl('SETUSER', name, 'on', '>secret', '~nopeek:*', '+@all', '-@dangerous', ...denied),
+    );
+    return server.url.replace('//', `//${name}:secret@`);
+  };
+  expect((await workerOn(await as('plain', '-@scripting'))).log).toMatch(/NOPERM.*Allow this user/);
+  const mute = await workerOn(await as('mute', '-rpush'));
+  await expect(run({ ...simulatedStudy(), redis: server.url, wait: '3s' })).rejects.toThrow(/NOPERM|ACL/);
+  await mute.stop();
+  const hardened = await as('hardened');
+  await workerOn(hardened);
+  expect((await run({ ...simulatedStudy(), redis: hardened })).trials).toBe(4);
 });

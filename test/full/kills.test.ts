@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { dataImport, dataList, forecast, ledger, reveal, run } from '../../dist/index.js';
 import { DAY, formatTime } from '../../src/core/time.ts';
 import { Random } from '../../src/stats/random.ts';
-import { editLines, execute, fileWith, folder, ledgerOf, nopeek, ROOT, simulatedStudy } from '../helpers.ts';
+import { editLines, entriesOf, execute, fileWith, folder, nopeek, ROOT, simulatedStudy } from '../helpers.ts';
 
 const KILLS = import.meta.env.MODE === 'thorough' ? 25 : 2;
 
@@ -52,7 +52,7 @@ async function outcomeOf(command, dir) {
   const result = JSON.stringify(await command.finish(dir), (key, value) =>
     /^(report|predictions)$/.test(key) ? undefined : value,
   );
-  const entries = existsSync(join(dir, 'ledger.jsonl')) ? ledgerOf({ dir }).map(({ at, hash, ...entry }) => entry) : [];
+  const entries = existsSync(join(dir, 'ledger.jsonl')) ? entriesOf({ dir }) : [];
   const tables = filesIn(dir).filter((name) => name.endsWith('.parquet'));
   return {
     // A forecast says whether it was this call that logged it.
@@ -144,9 +144,8 @@ describe.each(Object.entries(COMMANDS))('%s', (name, command) => {
 test('of several searches that start at once in one workspace, one runs and no trial counts twice', async () => {
   const dir = await workspaceFor(COMMANDS.search);
   const all = await Promise.all([1, 2, 3].map(() => nopeek(['run', study, '--dir', dir])));
-  expect(all.some(({ status }) => status === 0)).toBe(true);
+  expect(new Set(all.map(({ status }) => status))).toEqual(new Set([0, 2]));
   for (const { status, stderr } of all)
     if (status !== 0) expect([status, stderr]).toEqual([2, expect.stringContaining('is in use by process')]);
-  const entries = (each) => ledgerOf({ dir: each }).map(({ at, hash, ...entry }) => entry);
-  expect(entries(dir)).toEqual(entries(searched));
+  expect(entriesOf({ dir })).toEqual(entriesOf({ dir: searched }));
 });

@@ -7,6 +7,8 @@ import { textOf } from './text.ts';
 
 // The comma comes last, because files with any other separator may also hold decimal commas.
 const SEPARATORS = ['\t', ';', '|', ','];
+/** In characters: the longest text, with room for its quotation marks and the other cells. */
+const MAX_ROW = 2 * MAX_CHARACTERS;
 
 /** Delimited text. The separator is the one that splits the most of the first rows. */
 export async function csvTable(file: string): Promise<Table> {
@@ -51,10 +53,10 @@ function eachRow(file: string, separator: string, visit: (cells: string[], row: 
       chunk({ data, errors }) {
         if (data.length > 0) unended = 0;
         const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-        if (unclosed || unended > 2 * MAX_CHARACTERS) {
+        if (unclosed || unended > MAX_ROW) {
           const start = row + 1 + (unclosed?.row ?? 0);
           throw new InputError(
-            `${file}, row ${start} never ends, or has over ${fixed(MAX_CHARACTERS, 0)} characters, the limit. Look there for a quotation mark that is not closed.`,
+            `${file}, row ${start} never ends, or has over ${fixed(MAX_ROW, 0)} characters, the limit. Look there for a quotation mark that is not closed.`,
           );
         }
         for (const cells of data) visit(cells, ++row);

@@ -18,7 +18,7 @@ export interface Table {
 export const HEAD_ROWS = 200;
 export const MAX_COLUMNS = 2000;
 
-/** In a row of delimited text, or in the text of a post. */
+/** In one text, such as a post's. */
 export const MAX_CHARACTERS = 1_000_000;
 const MAX_CELLS = 200e6;
 

@@ -52,7 +52,7 @@ async function checkedArchive(file: string): Promise<Buffer> {
 /** The cells from the first to the furthest that holds anything. */
 function areaOf(sheet: string): number {
   let [rows, columns] = [0, 0];
-  for (const [, letters, row] of sheet.matchAll(/ r="([A-Z]+)(\d+)"[^/<>]*>/g)) {
+  for (const [, letters, row] of sheet.matchAll(/\sr\s*=\s*["']([A-Z]+)(\d+)["'][^<>]{0,200}(?<!\/)>\s*<[^/]/g)) {
     rows = Math.max(rows, Number(row));
     columns = Math.max(
       columns,

@@ -71,5 +71,5 @@ function chartSection({ title, note, x, y, curves, chance }: FigureChart): Html 
   const axis = ({ name, unit }: FigureChart['x']) => ({ name, format: AXIS_FORMATS[unit] });
   const coloured = curves.map((curve, i) => ({ ...curve, colour: SERIES_COLOURS[i % SERIES_COLOURS.length] }));
   const chart = { type: 'lines', x: axis(x), y: axis(y), curves: coloured, chance } as const;
-  return html`<section><h2>${title}</h2><p>${note}</p>${figure(chart, coloured.map(keyed))}</section>`;
+  return html`<section><h2>${title}</h2><p>${note}</p>${figure(chart, html`<span class="legend">${coloured.map(keyed)}</span>`)}</section>`;
 }

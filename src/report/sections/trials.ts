@@ -2,7 +2,7 @@ import { count, fixed, percent, settings, signedPercent } from '../../core/forma
 import { mean } from '../../stats/moments.ts';
 import type { Assessment, StudyResult } from '../../study/assessment.ts';
 import type { ScoredTrial } from '../../study/entries.ts';
-import { costOf } from '../../study/history.ts';
+import { costOf } from '../../study/record.ts';
 import { describePoint } from '../../study/trial.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table, term } from '../html.ts';

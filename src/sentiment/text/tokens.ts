@@ -1,7 +1,7 @@
 import { unescaped, withoutLinks } from './clean.ts';
 
 /** Stands for a link. */
-export const LINK = '🔗';
+const LINK = '🔗';
 
 // Every repeat is bounded, so that no text makes the search slow or deep.
 const TOKEN = new RegExp(

@@ -58,6 +58,9 @@ function strongest(pulls: Float64Array): number[] {
 
 export type BayesParams = VocabularyParams & { event: EventModel; classes: number; alpha: number };
 
+export const encoded = (counts: Vectors, { event }: BayesParams): Vectors =>
+  event === 'bernoulli' ? presence(counts) : counts;
+
 const naiveBayes = calibrated<BayesParams>(
   {
     ...vocabulary([100, 500, 2000], 100_000),
@@ -66,7 +69,7 @@ const naiveBayes = calibrated<BayesParams>(
     alpha: real([1], 1e-6, 1e6),
   },
   {
-    encode: (counts, { event }) => (event === 'bernoulli' ? presence(counts) : counts),
+    encode: encoded,
     fit: (posts, classes, { params }) => fitBayes(posts, classes, params.classes, params.event, params.alpha),
   },
 );

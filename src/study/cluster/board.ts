@@ -11,7 +11,12 @@ import type { Trial } from '../trial.ts';
 export const PREFIX = 'nopeek';
 const SEARCHES = `${PREFIX}:searches`;
 /** In milliseconds. A search whose coordinator has been silent for so long is cleared away. */
-const LEASE = 20_000;
+export const LEASE = 20_000;
+/** How many milliseconds each side waits for the other at the end. */
+export const PARTING = 2000;
+
+/** The check of the version needs a command that hardened servers deny, and warns of evictions, which do no harm here. */
+export const queueOptions = (connection: Redis) => ({ connection, prefix: PREFIX, skipVersionCheck: true });
 
 /** Each search has a BullMQ queue under its id, and these beside it. */
 export const keyOf = (search: string, name: 'notice' | 'data' | 'workers' | 'results'): string =>

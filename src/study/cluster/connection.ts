@@ -2,6 +2,7 @@ import { isIP } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions } from 'ioredis';
 import { InputError, messageOf } from '../../core/errors.ts';
+import { PREFIX } from './board.ts';
 
 const CONNECT_PATIENCE = 8000;
 const RECONNECT_PAUSE = 500;
@@ -24,17 +25,32 @@ export async function connect(url: string): Promise<Server> {
     disconnectTimeout: 0,
   });
   const failure = new Promise<string>((resolve) => redis.on('error', (error) => resolve(error.message || error.name)));
-  const answer = redis.ping().then(() => '', messageOf);
+  // BullMQ is made of scripts, and would wait in silence where they are not allowed.
+  const answer = redis.eval('return 1', 1, `${PREFIX}:probe`).then(() => '', messageOf);
   const problem = (await within(CONNECT_PATIENCE, Promise.race([failure, answer]))) ?? 'it does not answer';
   if (problem === '') return { redis, address };
   redis.disconnect();
-  const advice = /WRONGPASS|NOAUTH|AUTH /.test(problem)
-    ? 'Give the right password in the URL, as in redis://:PASSWORD@HOST, or in NOPEEK_REDIS_PASSWORD.'
-    : /certificate/i.test(problem)
-      ? "Name your own authority's certificate in NODE_EXTRA_CA_CERTS."
-      : 'Check that the server runs there, and that the URL starts with rediss:// if it uses TLS and redis:// if not.';
   const cause = options.password ? problem.replaceAll(options.password, '***') : problem;
-  throw new InputError(`Cannot use Redis at ${address} (${cause}). ${advice}`);
+  throw new InputError(`Cannot use Redis at ${address} (${cause}). ${adviceOn(problem)}`);
+}
+
+const ADVICE: readonly (readonly [RegExp, string])[] = [
+  [
+    /WRONGPASS|NOAUTH|AUTH /,
+    'Give the right password in the URL, as in redis://:PASSWORD@HOST, or in NOPEEK_REDIS_PASSWORD.',
+  ],
+  [/NOPERM|ACL/, `Allow this user the keys ${PREFIX}:* and every command outside @dangerous.`],
+  [/certificate/i, "Name your own authority's certificate in NODE_EXTRA_CA_CERTS."],
+  [/DB index/, 'Name a lower database after the port, or none.'],
+  [/OOM/, "Raise the server's maxmemory."],
+  [/ERR unknown command/, 'Use Redis 6.2 or later, or Valkey.'],
+];
+
+/** The next step after a refusal from Redis, or after no answer. */
+export function adviceOn(problem: string): string {
+  const usual =
+    'Check that the server runs there, and that the URL starts with rediss:// if it uses TLS and redis:// if not.';
+  return ADVICE.find(([sign]) => sign.test(problem))?.[1] ?? usual;
 }
 
 function optionsOf(text: string): RedisOptions {

@@ -15,18 +15,19 @@ import {
   type Data,
   type Delivery,
   keyOf,
+  LEASE,
   type Notice,
   type Order,
   openSearches,
   ownVersion,
-  PREFIX,
+  PARTING,
+  queueOptions,
 } from './board.ts';
-import { every, type Server, within } from './connection.ts';
+import { adviceOn, every, type Server, within } from './connection.ts';
 import { Crew } from './crew.ts';
 
 /** Milliseconds between looks at Redis. */
 const LOOK = 500;
-const PARTING = 2000;
 /** Redis holds no longer value. */
 const MOST_BYTES = 500e6;
 const RESULTS_AT_ONCE = 256;
@@ -68,11 +69,12 @@ export class Dispatcher {
     this.#server = server;
     this.#notice = { version: ownVersion(), coin: data.panel.coin, data: sha256(this.#data) };
     const fail = (error: unknown): void =>
-      this.fail(new ServiceError(`Redis at ${server.address} failed: ${messageOf(error)}`));
+      this.fail(
+        new ServiceError(`Redis at ${server.address} failed (${messageOf(error)}). ${adviceOn(messageOf(error))}`),
+      );
     const defaultJobOptions = { removeOnComplete: true };
     this.#queue = new Queue(this.#id, {
-      connection: server.redis,
-      prefix: PREFIX,
+      ...queueOptions(server.redis),
       defaultJobOptions,
       streams: { events: { maxLen: 100 } },
     });
@@ -148,7 +150,7 @@ export class Dispatcher {
     const { redis } = this.#server;
     const data = keyOf(this.#id, 'data');
     await announce(redis, this.#id, this.#notice);
-    if (!(await redis.exists(data))) await redis.set(data, this.#data);
+    if (!(await redis.pexpire(data, LEASE))) await redis.set(data, this.#data, 'PX', LEASE);
     this.crew.look(await redis.hgetall(keyOf(this.#id, 'workers')));
     for (const refusal of this.crew.refusals) this.refusals.add(refusal);
     this.#silence.server = 0;
@@ -158,12 +160,8 @@ export class Dispatcher {
       this.#queue.getJobCounts('wait', 'active', 'failed'),
       redis.llen(keyOf(this.#id, 'results')),
     ]);
-    if (failed > 0)
-      return this.fail(
-        new ServiceError(
-          'Several workers in turn died on one trial, perhaps for lack of memory. Check their logs, and repeat the command.',
-        ),
-      );
+    const [lost] = failed > 0 ? await this.#queue.getFailed(0, 0) : [];
+    if (lost) this.fail(new ServiceError(causeOf(lost.failedReason)));
     // Results on their way make it seem short once. Adding a job that the queue has changes nothing.
     const short = wait + active + undelivered < Math.min(open, this.#open.size);
     if (short && this.#seemedShort)
@@ -193,4 +191,10 @@ export class Dispatcher {
     const cause = [`No worker has served at ${this.#server.address} for ${waited / 1000} s.`, ...this.crew.refusals];
     return new InputError(`${cause.join(' ')} Start one with \`nopeek worker --redis URL\`, and ${GO_ON}`);
   }
+}
+
+function causeOf(reason: string): string {
+  return /stalled/.test(reason)
+    ? 'Several workers in turn died on one trial, perhaps for lack of memory. Give them more, or fewer threads, and repeat the command.'
+    : `A worker could not hand in a result (${reason}). ${adviceOn(reason)}`;
 }

@@ -1,11 +1,10 @@
 // A worker process: it joins each search that Redis lists, and leaves each that ends.
 import { randomUUID } from 'node:crypto';
-import { once } from 'node:events';
-import { hostname } from 'node:os';
+import { once, setMaxListeners } from 'node:events';
 import { Interrupted, messageOf } from '../../core/errors.ts';
-import { clear, keyOf, type Notice, openSearches, type Presence } from './board.ts';
+import { clear, keyOf, type Notice, openSearches, PARTING, type Presence } from './board.ts';
 import { every, within } from './connection.ts';
-import { type Host, PARTING, workShift } from './shift.ts';
+import { type Host, workShift } from './shift.ts';
 
 /** Milliseconds between looks for searches. */
 const LOOK = 200;
@@ -18,14 +17,16 @@ interface Shift {
 }
 
 export async function serveSearches(host: Host, signal: AbortSignal): Promise<void> {
-  const { redis, threads, log } = host;
-  const [id, name] = [randomUUID(), `${hostname()} (process ${process.pid})`];
+  const { name, redis, threads, log } = host;
+  const id = randomUUID();
   const shifts = new Map<string, Shift>();
   let beat = 0;
 
   const join = (search: string, notice: Notice): Shift => {
     const shift: Shift = { leave: new AbortController(), over: Promise.resolve() };
     const { signal: leaving } = shift.leave;
+    // Each running job listens to it.
+    setMaxListeners(0, leaving);
     const work = async (): Promise<void> => {
       await workShift(host, search, notice, leaving).catch(async (error) => {
         if (error instanceof Interrupted || leaving.aborted) return;
@@ -64,11 +65,11 @@ export async function serveSearches(host: Host, signal: AbortSignal): Promise<vo
 
   let complaint = '';
   const stopLooking = every(LOOK, look, (error) => {
-    if (messageOf(error) !== complaint) log(`Redis refuses this worker: ${messageOf(error)}`);
+    if (messageOf(error) !== complaint && !signal.aborted) log(`Redis refuses this worker: ${messageOf(error)}`);
     complaint = messageOf(error);
   });
   if (!signal.aborted) await once(signal, 'abort');
   void stopLooking();
   for (const { leave } of shifts.values()) leave.abort();
-  await within(5 * PARTING, Promise.all([...shifts.values()].map(({ over }) => over)));
+  await within(2 * PARTING, Promise.all([...shifts.values()].map(({ over }) => over)));
 }

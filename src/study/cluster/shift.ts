@@ -1,7 +1,7 @@
 // A worker's side of one search: it takes the data, and fits that search's trials on its own threads.
 import { once } from 'node:events';
 import { deserialize, serialize } from 'node:v8';
-import { type Job, Worker } from 'bullmq';
+import { Worker } from 'bullmq';
 import type { Redis } from 'ioredis';
 import { LRUCache } from 'lru-cache';
 import type { LimitFunction } from 'p-limit';
@@ -10,15 +10,25 @@ import { sha256 } from '../../core/hash.ts';
 import type { FittingSetup } from '../fitting.ts';
 import { isModule, moduleHash, partName } from '../modules.ts';
 import { type Workers, withWorkers } from '../workers.ts';
-import { type Data, type Delivery, keyOf, type Notice, type Order, ownVersion, PREFIX } from './board.ts';
-import { within } from './connection.ts';
+import {
+  type Data,
+  type Delivery,
+  keyOf,
+  type Notice,
+  type Order,
+  ownVersion,
+  PARTING,
+  queueOptions,
+} from './board.ts';
+import { adviceOn, within } from './connection.ts';
 
 /** A killed worker's jobs go to others after about `lockDuration` milliseconds. */
 const STALLING = { lockDuration: 8000, stalledInterval: 1000, maxStalledCount: 5 };
-export const PARTING = 2000;
 
 /** One worker process. */
 export interface Host {
+  /** What messages call it. */
+  readonly name: string;
   readonly redis: Redis;
   readonly threads: number;
   /** Shares the threads among searches. */
@@ -46,12 +56,27 @@ export async function workShift(host: Host, search: string, notice: Notice, sign
     // An empty job shows whether the modules load and the device works.
     await workers.evaluate([], 0);
     log(`Joined a search of ${notice.coin}.`);
-    const options = { connection: redis, prefix: PREFIX, concurrency: threads, ...STALLING };
-    const queue = new Worker<Order>(search, (job) => deliver(host, search, workers, job), options);
-    // A lost connection is reported once, by the host.
-    queue.on('error', () => {});
-    if (!signal.aborted) await once(signal, 'abort');
+    const left = signal.aborted ? Promise.resolve() : once(signal, 'abort').then(() => undefined);
+    // A user's model may not stop when it is asked to, and must keep neither its job nor its turn.
+    const evaluate = ({ trials, seed }: Order) =>
+      host.inTurn(() => untilAborted(workers.evaluate(trials, seed), signal));
+    const options = { ...queueOptions(redis), concurrency: threads, ...STALLING };
+    const queue = new Worker<Order>(
+      search,
+      (job) => deliver(host, search, String(job.id), evaluate(job.data)),
+      options,
+    );
+    // A lost connection is no refusal, and the host reports it.
+    const refused = new Promise<string>((resolve) =>
+      queue.on(
+        'error',
+        ({ name, message }) =>
+          name === 'ReplyError' && /NOPERM|ACL|OOM|unknown command/.test(message) && resolve(message),
+      ),
+    );
+    const refusal = await Promise.race([left, refused]);
     await within(PARTING, queue.close(redis.status !== 'ready'));
+    if (refusal) throw new InputError(`Redis refuses it (${refusal}). ${adviceOn(refusal)}`);
   });
 }
 
@@ -88,20 +113,28 @@ async function withOwnModules(
   return { panel, folds, device, features, models };
 }
 
+function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    const stop = (): void => reject(new Interrupted());
+    signal.addEventListener('abort', stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener('abort', stop));
+  });
+}
+
 /** A job that is broken off ends without a result, and the coordinator sends it again. */
 async function deliver(
-  { redis, inTurn, onDone }: Host,
+  { name, redis, onDone }: Host,
   search: string,
-  workers: Workers,
-  { id = '', data }: Job<Order>,
+  job: string,
+  work: ReturnType<Workers['evaluate']>,
 ): Promise<void> {
   let delivery: Delivery;
   try {
-    delivery = { job: id, results: (await inTurn(() => workers.evaluate(data.trials, data.seed))) ?? [] };
-    onDone(delivery.results.length);
+    delivery = { job, results: (await work) ?? [] };
   } catch (error) {
     if (error instanceof Interrupted) return;
-    delivery = { job: id, error: messageOf(error), ofInput: error instanceof InputError };
+    delivery = { job, error: `On the worker ${name}: ${messageOf(error)}`, ofInput: error instanceof InputError };
   }
   await redis.rpush(keyOf(search, 'results'), serialize(delivery));
+  if ('results' in delivery) onDone(delivery.results.length);
 }

@@ -4,9 +4,10 @@ import { formatTime } from '../../core/time.ts';
 import type { Bars } from '../../core/types.ts';
 import { BIG_MOVE, type Target } from '../../features/labels.ts';
 import { fingerprintOf } from '../boundary.ts';
-import type { History, StudyRecord } from '../history.ts';
+import type { History } from '../history.ts';
 import { timeOf } from '../inputs.ts';
 import { looksAt } from '../looks.ts';
+import type { StudyRecord } from '../record.ts';
 import { horizonOf } from '../trial.ts';
 
 export interface Speaker extends Target {

@@ -1,23 +1,25 @@
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
+import { noted } from '../../core/format.ts';
 import { hashOf } from '../../core/hash.ts';
+import { Memo } from '../../core/memo.ts';
 import { formatDuration, formatTime } from '../../core/time.ts';
 import type { Bars, Finding } from '../../core/types.ts';
 import type { FetchOptions } from '../../data/services/fetch.ts';
-import { COVERAGES, conformalWidths, varianceRecord } from '../../evidence/ranges.ts';
 import { BIG_MOVE, type Target } from '../../features/labels.ts';
 import { sealedRows } from '../boundary.ts';
 import type { ForecastEntry } from '../entries.ts';
-import { type History, type StudyRecord, unlogged } from '../history.ts';
+import { type History, unlogged } from '../history.ts';
 import { type Inputs, readInputs, studyCoin } from '../inputs.ts';
+import type { StudyRecord } from '../record.ts';
 import { recordedSettings } from '../register.ts';
 import { POST_KEYS, type Settings } from '../settings.ts';
-import { baselineSeries } from './baselines.ts';
+import { outlookOf } from './casting.ts';
 import { checkReplay, type Speaker, speakersFor } from './choice.ts';
 import { barsUpTo, type Moment } from './freshness.ts';
 import { liveRecordOf, priceDoubts } from './live-record.ts';
 import { StaleData } from './needs.ts';
-import type { Chance, LiveRecord, Outlook } from './outlook.ts';
+import type { LiveRecord, Outlook } from './outlook.ts';
 import type { Saved } from './saved.ts';
 import { type Series, winnerSeries } from './winner.ts';
 
@@ -72,15 +74,9 @@ export async function forecastOf(
   fetching: FetchOptions & Controls,
 ): Promise<Forecast> {
   const { settings, named, moment } = request;
-  const reads = new Map<string, Promise<Inputs>>();
-  const read = (own: Settings): Promise<Inputs> => {
-    const key = hashOf([dataKeysOf(own), own.posts?.length && own.models]);
-    if (!reads.has(key)) reads.set(key, readInputs({ ...own, to: undefined }, history.workspace, fetching));
-    return reads.get(key) as Promise<Inputs>;
-  };
+  const read = readerOf(history, fetching);
   const inputs = await read(settings);
   const [coin, bars] = [studyCoin(settings, inputs), barsUpTo(moment, settings, inputs)];
-  const [time, close] = [bars.times, bars.close].map((values) => values[values.length - 1]);
 
   const speakers = speakersFor(coin, bars, history, named).filter(
     ({ name, move }) => name !== 'big-move' || move === (request.move ?? move),
@@ -98,72 +94,23 @@ export async function forecastOf(
   const findings = [...(inputs.failures ?? [])];
   const winners = new Map<Speaker | undefined, Series>();
   for (const speaker of speaking) {
-    const { record, name, horizon } = speaker;
-    const recorded = recordedSettings(record, history);
-    const own = { ...recorded, device: settings.device, ...(named.includes(record) && dataKeysOf(settings)) };
-    try {
-      const data = await read(own);
-      winners.set(speaker, await winnerSeries(record, own, data, barsUpTo(moment, own, data), history, fetching));
-    } catch (error) {
-      // One broken study must not stop the day's forecast, unless it was asked for, or the data that was asked for is stale.
-      const isOwnData = hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings));
-      if (!(error instanceof InputError) || named.includes(record) || (isOwnData && error instanceof StaleData))
-        throw error;
-      findings.push({
-        code: 'winner-unavailable',
-        message: `A baseline stands in for study ${record.id} (${name}, horizon ${horizon}). ${error.message}`,
-      });
-    }
+    const heard = await hear(speaker, request, bars, { read, history, controls: fetching });
+    if ('code' in heard) findings.push(heard);
+    else winners.set(speaker, heard);
   }
-
   const outlooks: Outlook[] = [];
   for (const horizon of horizons) {
-    const winner = (name: Target['name']): Series | undefined => winners.get(speakerOf(name, horizon));
-    const size =
-      request.move ??
-      (speakerOf('big-move', horizon) ?? speakers.find(({ name }) => name === 'big-move'))?.move ??
-      BIG_MOVE;
-    const chance = async (name: Target['name']): Promise<Chance> => {
-      const baseline = await baselineSeries(bars, { name, horizon, move: size });
-      const series = winner(name) ?? baseline;
-      return { probability: latest(series), baseline: latest(baseline), origin: series.origin };
-    };
-    const price = winner('price');
-    outlooks.push({
-      horizon,
-      date: formatTime(time + horizon * bars.bar),
-      rise: await chance('direction'),
-      range: rangeOf(
-        winner('volatility') ?? (await baselineSeries(bars, { name: 'volatility', horizon })),
-        horizon,
-        close,
-      ),
-      bigMove: { size, ...(await chance('big-move')) },
-      ...(price && { price: { value: close * (1 + latest(price)), origin: price.origin } }),
-    });
+    const mover = speakerOf('big-move', horizon) ?? speakers.find(({ name }) => name === 'big-move');
+    const size = request.move ?? mover?.move ?? BIG_MOVE;
+    outlooks.push(await outlookOf(bars, horizon, size, (name) => winners.get(speakerOf(name, horizon))));
   }
 
-  const [date, live] = [formatTime(time), 'now' in moment];
-  const log = history.forecasts.filter((entry) => entry.coin === coin && entry.bar === bars.bar);
-  const today = log.filter((entry) => entry.date === date).flatMap((entry) => entry.outlooks);
+  const [time, close] = [bars.times, bars.close].map((values) => values[values.length - 1]);
+  const [date, live, bar] = [formatTime(time), 'now' in moment, formatDuration(bars.bar)];
   const made = { type: 'forecast', coin, bar: bars.bar, date, close, outlooks } as const;
-  const doubts = live ? priceDoubts(log, bars) : [];
-  findings.push(...doubts);
-  const entry = live && doubts.length === 0 ? { ...made, outlooks: unlogged(made, log) } : undefined;
-  if (
-    live &&
-    today.some((logged) => outlooks.some((each) => each.horizon === logged.horizon && hashOf(each) !== hashOf(logged)))
-  )
-    findings.push({
-      code: 'logged-earlier',
-      message: `Another forecast was logged for ${date} before this one. The record keeps that first one.`,
-    });
-
-  const bar = formatDuration(bars.bar);
+  const { entry, record = [], notes = [] } = live ? logging(made, bars, history) : {};
   const name = `forecast-${coin.replace(/\W/g, '_')}-${bar}${live ? '' : `-${date.replaceAll(':', '')}`}`;
-  const record = entry ? liveRecordOf([...log, entry], bars) : [];
-  const sealed = Math.min(...sealedRows(coin, bars, history));
-  const shown = sealed < bars.times.length ? 1 : CHARTED_BARS;
+  const shown = Math.min(...sealedRows(coin, bars, history)) < bars.times.length ? 1 : CHARTED_BARS;
   return {
     result: {
       coin,
@@ -174,7 +121,7 @@ export async function forecastOf(
       simulated: settings.simulated,
       horizons: outlooks,
       record,
-      findings,
+      findings: [...findings, ...notes],
       report: history.workspace.report(name),
     },
     past: { times: bars.times.subarray(-shown), close: bars.close.subarray(-shown) },
@@ -183,16 +130,58 @@ export async function forecastOf(
   };
 }
 
-const latest = ({ values }: Series): number => values[values.length - 1];
+/** Reads the data that settings name, to its end, and once for all that name the same. */
+function readerOf({ workspace }: History, fetching: FetchOptions): (settings: Settings) => Promise<Inputs> {
+  const reads = new Memo<History['workspace'], Promise<Inputs>>();
+  return (own) =>
+    reads.get(workspace, hashOf([dataKeysOf(own), own.posts?.length && own.models]), () =>
+      readInputs({ ...own, to: undefined }, workspace, fetching),
+    );
+}
 
-function rangeOf(series: Series, horizon: number, close: number): Outlook['range'] {
-  const record = varianceRecord(series.bars, series.values, horizon);
-  // Each level learns for itself, so nothing else keeps them in order.
-  const widths = Float64Array.from(COVERAGES, (coverage) => conformalWidths(record, coverage).at(-1) as number).sort();
-  const intervals = COVERAGES.map((coverage, i) => ({
-    coverage,
-    low: close * Math.exp(-widths[i]),
-    high: close * Math.exp(widths[i]),
-  }));
-  return { volatility: Math.sqrt(latest(series)), intervals, origin: series.origin };
+/** A winner's forecasts up to the last of the bars, or why a baseline stands in for it. */
+async function hear(
+  { record, name, horizon }: Speaker,
+  { settings, named, moment }: ForecastRequest,
+  { times }: Bars,
+  { read, history, controls }: { read: ReturnType<typeof readerOf>; history: History; controls: Controls },
+): Promise<Series | Finding> {
+  const recorded = recordedSettings(record, history);
+  const own = { ...recorded, device: settings.device, ...(named.includes(record) && dataKeysOf(settings)) };
+  try {
+    const data = await read(own);
+    const bars = barsUpTo(moment, own, data);
+    const [last, wanted] = [bars.times, times].map((all) => formatTime(all[all.length - 1]));
+    if (last !== wanted) throw new InputError(`Its prices end at ${last}, not at ${wanted}. Give it the same bars.`);
+    return await winnerSeries(record, own, data, bars, history, controls);
+  } catch (error) {
+    // One broken study must not stop the day's forecast, unless it was asked for, or the data that was asked for is stale.
+    const isOwnData = hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings));
+    if (!(error instanceof InputError) || named.includes(record) || (isOwnData && error instanceof StaleData))
+      throw error;
+    const message = `A baseline stands in for study ${record.id} (${name}, horizon ${horizon}). ${error.message}`;
+    return { code: 'winner-unavailable', message };
+  }
+}
+
+/** What a live forecast adds to the log, and the record with it. Doubtful prices add nothing. */
+function logging(
+  made: ForecastEntry,
+  bars: Bars,
+  history: History,
+): { entry?: ForecastEntry; record: LiveRecord[]; notes: Finding[] } {
+  const log = history.forecasts.filter(({ coin, bar }) => coin === made.coin && bar === made.bar);
+  const doubts = priceDoubts(log, bars);
+  const entry = doubts.length === 0 ? { ...made, outlooks: unlogged(made, log) } : undefined;
+  const differing = log
+    .flatMap(({ date, outlooks }) => (date === made.date ? outlooks : []))
+    .filter((logged) =>
+      made.outlooks.some((each) => each.horizon === logged.horizon && hashOf(each) !== hashOf(logged)),
+    );
+  const message = `Another forecast was logged for ${made.date} before this one. The record keeps that first one.`;
+  return {
+    entry,
+    record: entry ? liveRecordOf([...log, entry], bars) : [],
+    notes: [...doubts, ...noted('logged-earlier', differing.length, message)],
+  };
 }
