@@ -38,7 +38,7 @@ export async function openCluster(url: string, patience: number): Promise<Cluste
         return await use({
           run: local.run,
           get threads() {
-            return dispatcher.crew.threads;
+            return Math.max(local.threads, dispatcher.crew.threads);
           },
           evaluate: (trials, seed, ground) =>
             ground ? local.evaluate(trials, seed, ground) : dispatcher.evaluate({ trials, seed }),
