@@ -35,7 +35,7 @@ export type { Luck } from './evidence/luck/luck.ts';
 export type { Scores } from './evidence/scores.ts';
 export type { Verdict } from './evidence/verdict.ts';
 export type { AutopsyResult } from './leaks/autopsy.ts';
-export type { ExploreResult } from './report/sections/explore/result.ts';
+export type { ExploreResult } from './report/pages/explore/result.ts';
 export type { Reproduction } from './reproduce/reproduction.ts';
 export type { StudyResult } from './study/assessment.ts';
 export type { AuditResult } from './study/audit/audit.ts';

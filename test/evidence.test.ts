@@ -1,11 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { DAY } from '../src/core/time.ts';
-import { clarkWest, lagsFor } from '../src/evidence/clark-west.ts';
+import { clarkWest } from '../src/evidence/clark-west.ts';
 import { priceScores } from '../src/evidence/prices.ts';
 import { scorecardOf } from '../src/evidence/scorecard.ts';
 import { performanceOf } from '../src/evidence/scores.ts';
+import { holdoutScores } from '../src/evidence/significance.ts';
 import { meanBlock, SuperiorAbility } from '../src/evidence/spa.ts';
-import { holdoutScores, verdictOf } from '../src/evidence/verdict.ts';
+import { verdictOf } from '../src/evidence/verdict.ts';
+import { lagsFor } from '../src/stats/newey-west.ts';
 import { Random } from '../src/stats/random.ts';
 import { expected, floats } from './helpers.ts';
 

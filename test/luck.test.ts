@@ -10,7 +10,7 @@ import { luckiestSharpe, probabilisticSharpe } from '../src/evidence/luck/sharpe
 import { periodOf } from '../src/evidence/period.ts';
 import { reliabilityOf } from '../src/evidence/reliability.ts';
 import { scorecardOf } from '../src/evidence/scorecard.ts';
-import { holdoutScores } from '../src/evidence/verdict.ts';
+import { holdoutScores } from '../src/evidence/significance.ts';
 import { labelsOf } from '../src/features/labels.ts';
 import { Random } from '../src/stats/random.ts';
 import { barsAt, expected, floats } from './helpers.ts';

@@ -27,12 +27,17 @@ export interface Sizing {
 }
 
 /** What a forecast of volatility aims for, unless the study says. */
-export const USUAL_TARGET = 0.5;
+const USUAL_TARGET = 0.5;
+
+export function targetVolatilityOf({ targetVolatility }: Sizing, kind: Kind): number {
+  return targetVolatility ?? (kind === 'variance' ? USUAL_TARGET : 0);
+}
 
 /** `close` ends with the rows of the predictions. A forecast of risk has no side, so it only scales a long position. */
 export function callsOf(predictions: Predictions, sizing: Sizing, { bar, close }: Pick<Bars, 'bar' | 'close'>): Calls {
   const { kind, risk, values, horizon, positions } = predictions;
-  const { unsure = 0, targetVolatility = kind === 'variance' ? USUAL_TARGET : 0 } = sizing;
+  const { unsure = 0 } = sizing;
+  const targetVolatility = targetVolatilityOf(sizing, kind);
   const [down, { neutral }] = [POSITION_RULES[sizing.position], LOSSES[kind]];
   const sizes = (positions ?? values).slice();
   for (let row = 0; row < sizes.length; row++) {

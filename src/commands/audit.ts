@@ -1,5 +1,5 @@
 import type { Controls } from '../core/controls.ts';
-import { renderAudit } from '../report/report.ts';
+import { renderAudit } from '../report/pages/audit.ts';
 import { type AuditResult, judgeTable } from '../study/audit/audit.ts';
 import { type AuditKeys, auditSettings } from '../study/audit/settings.ts';
 import { readAudited } from '../study/audit/table.ts';

@@ -4,7 +4,7 @@ import { idOf } from '../core/hash.ts';
 import { formatDuration, formatTime } from '../core/time.ts';
 import { type AutopsyResult, dissect } from '../leaks/autopsy.ts';
 import { BUGS, type BugName } from '../leaks/bugs.ts';
-import { renderAutopsy } from '../report/report.ts';
+import { renderAutopsy } from '../report/pages/autopsy.ts';
 import { oneCoin } from '../study/coins.ts';
 import { History } from '../study/history.ts';
 import { readInputs } from '../study/inputs.ts';

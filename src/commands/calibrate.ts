@@ -1,7 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { idOf } from '../core/hash.ts';
-import { renderCalibration } from '../report/report.ts';
+import { renderCalibration } from '../report/pages/calibration.ts';
 import { type CalibrationResult, measure, REDUCED_STUDY } from '../study/calibration/calibration.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { writeWhole } from '../workspace/atomic.ts';

@@ -1,6 +1,6 @@
 import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
-import { renderForecast } from '../report/report.ts';
+import { renderForecast } from '../report/pages/forecast.ts';
 import { eachCoin } from '../study/coins.ts';
 import { type Forecast, type ForecastResult, forecastOf } from '../study/forecast/forecast.ts';
 import { History } from '../study/history.ts';

@@ -1,6 +1,7 @@
 import { listOf, type Several } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
-import { renderComparison, renderReport } from '../report/report.ts';
+import { renderComparison } from '../report/pages/comparison.ts';
+import { renderReport } from '../report/pages/study.ts';
 import { type Assessment, assess, type StudyResult } from '../study/assessment.ts';
 import { comparisonOf } from '../study/comparison.ts';
 import type { Begun } from '../study/conduct.ts';

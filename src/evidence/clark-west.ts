@@ -1,13 +1,9 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
 import { pick } from '../core/arrays.ts';
 import { LOSSES } from '../stats/loss.ts';
-import { dot, mean, neweyWestError, rootMeanSquare } from '../stats/moments.ts';
+import { dot, mean, rootMeanSquare } from '../stats/moments.ts';
+import { standardError } from '../stats/newey-west.ts';
 import type { Scorecard } from './scorecard.ts';
-
-/** Newey and West's rule of thumb, widened for outcomes that overlap. */
-export function lagsFor(n: number, horizon: number): number {
-  return Math.floor(4 * (n / 100) ** (2 / 9)) + 2 * (horizon - 1);
-}
 
 /**
  * Clark and West's (2007) one-sided p-value for a forecast that nests its baseline. Their adjusted difference of
@@ -23,7 +19,7 @@ export function clarkWest({ kind, rows, outcomes, baseline, horizon }: Scorecard
   });
   const gain = mean(terms);
   if (Math.abs(gain) <= 1e-12 * mean(baseline.losses)) return 1;
-  return normalCdf(-gain / neweyWestError(terms, lagsFor(terms.length, horizon)), 0, 1);
+  return normalCdf(-gain / standardError(terms, horizon), 0, 1);
 }
 
 /**

@@ -1,6 +1,6 @@
 import normalCdf from '@stdlib/stats-base-dists-normal-cdf';
-import { mean, neweyWestError, rootMeanSquare } from '../stats/moments.ts';
-import { lagsFor } from './clark-west.ts';
+import { mean, rootMeanSquare } from '../stats/moments.ts';
+import { standardError } from '../stats/newey-west.ts';
 import type { Scorecard } from './scorecard.ts';
 
 export interface PriceErrors {
@@ -28,7 +28,7 @@ export function priceScores({ rows, close, outcomes, horizon }: Scorecard, predi
   });
   // Diebold and Mariano (1995), with errors that allow for forecasts that overlap.
   const gains = martingale.map((error, i) => error ** 2 - model[i] ** 2);
-  const error = neweyWestError(gains, lagsFor(gains.length, horizon));
+  const error = standardError(gains, horizon);
   const statistic = error > 0 ? mean(gains) / error : 0;
   const dieboldMariano = { statistic, pValue: error > 0 ? normalCdf(-statistic, 0, 1) : 1 };
   return { model: summary(model), martingale: summary(martingale), dieboldMariano };

@@ -1,6 +1,6 @@
 // Price ranges from a forecast of variance, by the adaptive conformal inference of Gibbs and Candès (2021).
 import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
-import { indexFrom, keep, mapped, range } from '../core/arrays.ts';
+import { indexFrom, mapped, presentIn } from '../core/arrays.ts';
 import type { Bars } from '../core/types.ts';
 import { labelsOf } from '../features/labels.ts';
 import { mean } from '../stats/moments.ts';
@@ -71,14 +71,15 @@ export interface RangeScores extends RangeScore {
 /** `garch` has the last of the rows, which are those that are scored. */
 export function rangeScores(record: VarianceRecord, garch: Float64Array): RangeScores[] {
   const moves = record.moves.subarray(-garch.length);
-  const known = keep(range(0, moves.length), (row) => !Number.isNaN(moves[row]));
+  const known = presentIn(moves);
   return COVERAGES.map((coverage) => {
     const scored = (widths: Float64Array): RangeScore => {
       const beyond = mapped(known, (row) => Math.max(0, Math.abs(moves[row]) - widths[row]));
       const scores = mapped(known, (row, i) => 2 * widths[row] + (2 / (1 - coverage)) * beyond[i]);
       return { covered: mean(mapped(beyond, (miss) => Number(miss === 0))), score: mean(scores) };
     };
-    const normal = mapped(garch, (variance) => normalWidth(coverage) * Math.sqrt(variance));
+    const width = normalWidth(coverage);
+    const normal = mapped(garch, (variance) => width * Math.sqrt(variance));
     return { coverage, ...scored(conformalWidths(record, coverage).subarray(-garch.length)), garch: scored(normal) };
   });
 }

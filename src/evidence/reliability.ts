@@ -1,7 +1,7 @@
 import { pick, range } from '../core/arrays.ts';
 import type { Interval } from '../stats/bootstrap.ts';
-import { mean, neweyWestError } from '../stats/moments.ts';
-import { lagsFor } from './clark-west.ts';
+import { mean } from '../stats/moments.ts';
+import { standardError } from '../stats/newey-west.ts';
 import type { Scorecard } from './scorecard.ts';
 
 /** A group of similar forecasts, and what came of them, with its 95% interval. */
@@ -28,7 +28,7 @@ export function reliabilityOf({ rows, outcomes, horizon }: Scorecard, prediction
     if (order.length - end < size / 2) end = order.length;
     const members = order.slice(start, end).sort();
     const own = pick(outcomes, members);
-    const [observed, margin] = [mean(own), 1.96 * neweyWestError(own, lagsFor(own.length, horizon))];
+    const [observed, margin] = [mean(own), 1.96 * standardError(own, horizon)];
     groups.push({
       calls: own.length,
       forecast: mean(pick(values, members)),

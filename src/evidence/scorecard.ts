@@ -1,9 +1,9 @@
 import { callsUp } from '../backtest/positions.ts';
-import { mapped, minBy, pick, range } from '../core/arrays.ts';
+import { mapped, minBy, pick, presentIn } from '../core/arrays.ts';
 import type { Kind, Labels, Predictions } from '../core/types.ts';
-import { quantileOf } from '../stats/bootstrap.ts';
 import { lossesOf } from '../stats/loss.ts';
 import { mean } from '../stats/moments.ts';
+import { quantileOf } from '../stats/quantile.ts';
 
 /** What every forecast for some dates is scored against: the known outcomes, and the best baseline on them. */
 export interface Scorecard {
@@ -31,7 +31,7 @@ export function scorecardOf(
   baselines: ReadonlyMap<string, Predictions>,
 ): Scorecard {
   const { kind, risk, horizon, bare } = labels;
-  const rows = range(0, labels.values.length).filter((row) => !Number.isNaN(labels.values[row]));
+  const rows = presentIn(labels.values);
   const outcomes = pick(labels.values, rows);
   const scored = [...baselines].map(([name, predictions]) => {
     const values = pick(predictions.values, rows);
@@ -78,11 +78,8 @@ export function callsIn(kind: Kind, values: Float64Array): Float64Array {
 
 /** 1 where that came true. */
 export function eventsIn(kind: Kind, outcomes: Float64Array): Float64Array {
-  return kind === 'variance'
-    ? aboveMedian(outcomes)
-    : kind === 'probability'
-      ? outcomes
-      : mapped(outcomes, (outcome) => Number(outcome > 0));
+  if (kind === 'variance') return aboveMedian(outcomes);
+  return kind === 'probability' ? outcomes : mapped(outcomes, (outcome) => Number(outcome > 0));
 }
 
 /** On each date, the baseline's loss less the forecast's, as a share of the baseline's mean. Their mean is the skill. */

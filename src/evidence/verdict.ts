@@ -1,11 +1,5 @@
-import normalQuantile from '@stdlib/stats-base-dists-normal-quantile';
 import type { Finding } from '../core/types.ts';
-import { neweyWestError } from '../stats/moments.ts';
-import { clarkWest, lagsFor } from './clark-west.ts';
-import { priceScores } from './prices.ts';
-import { gainsOver, type Scorecard } from './scorecard.ts';
-import { type Performance, performanceOf, riskScores, type Scores } from './scores.ts';
-import type { SuperiorAbility } from './spa.ts';
+import type { Performance, Scores } from './scores.ts';
 
 export type Verdict = 'edge' | 'no-edge' | 'too-little-data' | 'suspect';
 export type Basis = 'validation' | 'holdout';
@@ -34,12 +28,6 @@ export const LEVELS: Record<Occasion, number> = { validation: 0.05, holdout: 0.0
 /** The fewest calls, and the fewest that do not overlap, on which the tests can be trusted. */
 const FEWEST_CALLS = 100;
 const FEWEST_SEPARATE_CALLS = 30;
-const POWER = 0.8;
-/**
- * A model has to learn a rule before a test can see it. This is how much of a planted rule's lead reaches each test,
- * as measured by `calibrate`. An audited file has done its learning.
- */
-const EFFICIENCY: Record<Occasion, number> = { validation: 0.55, holdout: 0.62, audit: 1 };
 /** How far past the base rate, toward always right, no honest forecast of a liquid market gets: 70% from 50%. */
 const TOO_GOOD = 0.4;
 /** Risk clusters, so a high accuracy is natural there. Its baselines know that too, and nothing honest saves this much of their loss. */
@@ -53,45 +41,6 @@ export function callsNeeded(horizon: number): number {
 
 /** The standard error of a coin's hit rate, with calls that overlap counted as one. */
 export const hitRateError = (n: number, horizon: number): number => 0.5 / Math.sqrt(n / horizon);
-
-function withTest(basis: Occasion, card: Scorecard, winner: Float64Array, pValue: number, critical: number): Scores {
-  const [n, errors] = [card.rows.length, critical + normalQuantile(POWER, 0, 1)];
-  const tested = { ...performanceOf(card, winner), pValue: Math.min(1, pValue) };
-  if (card.risk) {
-    const detectableEdge = errors * neweyWestError(gainsOver(card, winner), lagsFor(n, card.horizon));
-    return { ...tested, detectableEdge, risk: riskScores(card, winner) };
-  }
-  const detectableEdge = Math.min(0.5, (errors * hitRateError(n, card.horizon)) / EFFICIENCY[basis]);
-  return { ...tested, detectableEdge, ...(card.kind === 'return' && { price: priceScores(card, winner) }) };
-}
-
-/**
- * The winner's scores, with the p-value of the study's best `statistic` among all the tries in `test`. `families`
- * counts the sets of dates that have been searched, this one included, times the coins (Bonferroni).
- */
-export function validationScores(
-  card: Scorecard,
-  winner: Float64Array,
-  test: SuperiorAbility,
-  statistic: number,
-  families: number,
-): Scores {
-  const level = LEVELS.validation / families;
-  // Even a single try has to clear this.
-  const critical = Math.max(test.critical(level), normalQuantile(1 - level, 0, 1));
-  return withTest('validation', card, winner, families * test.pValue(statistic), critical);
-}
-
-/** For one forecast that was fixed beforehand. `looks` counts it and all that were tried before it (Bonferroni). */
-export function holdoutScores(
-  card: Scorecard,
-  winner: Float64Array,
-  looks: number,
-  occasion: Occasion = 'holdout',
-): Scores {
-  const critical = normalQuantile(1 - LEVELS[occasion] / looks, 0, 1);
-  return withTest(occasion, card, winner, looks * clarkWest(card, winner), critical);
-}
 
 /** `margin` is how many standard errors luck is allowed. */
 export function isTooGood(
@@ -116,11 +65,6 @@ export function hasFewEvents({ risk, n, baseRate }: Scores): boolean {
  */
 export function confirmed(holdout: Verdict, validation: Scores): Verdict {
   return holdout === 'edge' && validation.risk && validation.pValue >= LEVELS.validation ? 'no-edge' : holdout;
-}
-
-/** For one of several coins, of which any could have shown an edge by luck (Bonferroni). */
-export function amongCoins(scores: Scores, coins: number): Scores {
-  return { ...scores, pValue: Math.min(1, coins * scores.pValue) };
 }
 
 export function verdictOf(

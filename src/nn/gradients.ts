@@ -11,7 +11,7 @@ export function gradients(
   seed: Tensor = constant(1, output.shape),
 ): Tensor[] {
   const order = inOrder([output]);
-  const varies = new Set(variables);
+  const [wanted, varies] = [new Set(variables), new Set(variables)];
   for (const tensor of order) {
     if (tensor.inputs.some((source) => varies.has(source))) varies.add(tensor);
   }
@@ -20,7 +20,7 @@ export function gradients(
   const terms = new Map([[output, [seed]]]);
   const termsOf = (tensor: Tensor): Tensor[] => terms.get(tensor) ?? (terms.set(tensor, []).get(tensor) as Tensor[]);
   for (const tensor of order.reverse()) {
-    if (!terms.has(tensor) || variables.includes(tensor)) continue;
+    if (!terms.has(tensor) || wanted.has(tensor)) continue;
     const gradient = gradientOf(tensor, termsOf(tensor));
     if (tensor.part !== undefined) {
       termsOf(tensor.inputs[0])[tensor.part] = gradient;

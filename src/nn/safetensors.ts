@@ -81,14 +81,8 @@ async function readAll(handle: FileHandle, size: number): Promise<Safetensors> {
   const header = JSON.parse(Buffer.from(await read(8, headerLength, LONGEST_HEADER)).toString());
   const { __metadata__: metadata, ...entries } = Header.parse(header);
   const tensors = new Map<string, Stored>();
-  for (const [
-    name,
-    {
-      dtype,
-      shape,
-      data_offsets: [start, end],
-    },
-  ] of Object.entries(entries)) {
+  for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(entries)) {
+    const [start, end] = offsets;
     const type = FLOATS.get(dtype);
     if (!type) continue;
     if (end - start !== type.bytes * sizeOf(shape)) throw new RangeError('not the size of its shape');
@@ -97,8 +91,11 @@ async function readAll(handle: FileHandle, size: number): Promise<Safetensors> {
   return { tensors, metadata: metadata ?? {} };
 }
 
+let everyHalf: Float32Array | undefined;
+
 function fromHalves(data: ArrayBuffer): Float32Array {
-  const table = Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
+  everyHalf ??= Float32Array.from({ length: 2 ** 16 }, (_, bits) => fromHalf(bits));
+  const table = everyHalf;
   return new Float32Array(new Uint16Array(data)).map((bits) => table[bits]);
 }
 

@@ -1,5 +1,5 @@
 // What the page's script draws. Charts travel as JSON in the page.
-import type { ExploreChart } from './sections/explore/charts.ts';
+import type { ExploreChart } from './pages/explore/charts.ts';
 
 export interface Curve {
   readonly name: string;

@@ -3,13 +3,26 @@ import { type Content, Html, html } from './html.ts';
 
 const MAX_POINTS = 1200;
 
-export const SERIES_COLOURS = ['model', 'both', 'long', 'short', 'hold', 'ink', 'rust', 'straw'].map(
-  (name) => `var(--${name})`,
-);
+const COLOURS = ['model', 'both', 'long', 'short', 'hold', 'ink', 'rust', 'straw'];
+
+interface Key {
+  readonly name: string;
+  /** A CSS colour. */
+  readonly colour: string;
+}
+
+export function coloured<Series extends Pick<Key, 'name'>>(all: readonly Series[]): (Series & Key)[] {
+  return all.map((series, i) => ({ ...series, colour: `var(--${COLOURS[i % COLOURS.length]})` }));
+}
 
 /** A series' name, after a dash of its colour. */
-export function keyed({ name, colour }: { name: string; colour: string }): Html {
+export function keyed({ name, colour }: Key): Html {
   return html`<span class="key" style="--colour: ${colour}">${name}</span>`;
+}
+
+/** `symbols` explain marks that have no colour of their own. */
+export function legend(keys: readonly Key[], ...symbols: string[]): Html {
+  return html`<span class="legend">${keys.map(keyed)}${symbols.map((symbol) => html`<span>${symbol}</span>`)}</span>`;
 }
 
 export function figure(chart: Chart, caption: Content): Html {

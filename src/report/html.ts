@@ -21,13 +21,13 @@ function render(content: Content): string {
   return String(content).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
-/** A table whose first column names the rows. `align` has an `l` or `r` for each column. */
-export function table(heading: readonly Content[], rows: readonly (readonly Content[])[], align: string): Html {
+/** A heading, then rows that are named by their first cell. `align` has an `l` or `r` for the first columns; the rest go right. */
+export function table([heading, ...rows]: readonly (readonly Content[])[], align = 'l'): Html {
   const line = (cells: readonly Content[], scope: 'col' | 'row'): Html =>
     html`<tr>${cells.map((cell, i) =>
       scope === 'col' || i === 0
-        ? html`<th scope="${scope}" class="${align[i]}">${cell}</th>`
-        : html`<td class="${align[i]}">${cell}</td>`,
+        ? html`<th scope="${scope}" class="${align[i] ?? 'r'}">${cell}</th>`
+        : html`<td class="${align[i] ?? 'r'}">${cell}</td>`,
     )}</tr>`;
   return html`<div class="scroll"><table><thead>${line(heading, 'col')}</thead><tbody>${rows.map((row) => line(row, 'row'))}</tbody></table></div>`;
 }

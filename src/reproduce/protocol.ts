@@ -5,7 +5,7 @@ import { labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import type { Panel } from '../data/panel.ts';
 import { type Period, periodOf } from '../evidence/period.ts';
-import { holdoutScores } from '../evidence/verdict.ts';
+import { holdoutScores } from '../evidence/significance.ts';
 import type { Flaws } from '../leaks/flawed-fitting.ts';
 import { asSeenWhole } from '../study/caution.ts';
 import { isFailure } from '../study/evaluate.ts';

@@ -1,4 +1,5 @@
 import { Growing } from '../core/growing.ts';
+import { quantileOf } from './quantile.ts';
 import type { Random } from './random.ts';
 
 /** The middle 95% of an estimate's resamples, unless it says otherwise. */
@@ -51,13 +52,6 @@ export class StationaryBootstrap {
     }
     return means;
   }
-}
-
-/** With linear interpolation, as NumPy's default. */
-export function quantileOf(sorted: Float64Array, share: number): number {
-  const place = share * (sorted.length - 1);
-  const below = sorted[Math.floor(place)];
-  return below + (place % 1) * (sorted[Math.ceil(place)] - below);
 }
 
 /** The percentile interval that leaves out a share `miss` of the resamples. */

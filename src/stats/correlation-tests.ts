@@ -1,10 +1,10 @@
 // Two-sided tests that two series are uncorrelated. Missing values are NaN.
 import tCdf from '@stdlib/stats-base-dists-t-cdf';
 import { keep, mapped, pick, presentIn } from '../core/arrays.ts';
-import { quantileOf } from './bootstrap.ts';
 import { correlation, dot, sum } from './moments.ts';
 import { pairedT } from './paired.ts';
-import { autocorrelation, comoments, completeRows, stretchMeans } from './pairwise.ts';
+import { autocorrelation, comoments, completeRows, present, stretchMeans } from './pairwise.ts';
+import { quantileOf } from './quantile.ts';
 import { ranksOf } from './ranks.ts';
 
 const FEWEST_BLOCKS = 8;
@@ -33,7 +33,7 @@ export function winsorised(values: Float64Array): Float64Array {
 
 /** Rows in a block: the cube root of their number, doubled until the series has forgotten one block by the next. */
 export function blockSizeFor(series: Float64Array): number {
-  const values = pick(series, presentIn(series));
+  const values = present(series);
   const longest = Math.max(1, Math.floor(values.length / FEWEST_BLOCKS));
   let size = Math.ceil(Math.cbrt(values.length));
   while (size < longest && autocorrelation(stretchMeans(values, size), 1) > BLOCK_MEMORY) size *= 2;

@@ -60,14 +60,3 @@ export function correlation(a: Float64Array, b: Float64Array): number {
   const scale = sampleDeviation(a) * sampleDeviation(b) * (a.length - 1);
   return scale > 0 ? dot(centred(a), centred(b)) / scale : 0;
 }
-
-/** The standard error of a mean under autocorrelation: Newey and West (1987), Bartlett weights, divisor n. */
-export function neweyWestError(values: Float64Array, lags: number): number {
-  const n = values.length;
-  const deviations = centred(values);
-  let variance = dot(deviations, deviations);
-  for (let lag = 1; lag <= lags && lag < n; lag++) {
-    variance += 2 * (1 - lag / (lags + 1)) * dot(deviations.subarray(lag), deviations);
-  }
-  return withoutRounding(Math.sqrt(Math.max(0, variance)) / n, mean(values));
-}

@@ -1,4 +1,5 @@
-// Two series with missing values, which are NaN. A row counts if both have it, as in pandas.
+// Series with missing values, which are NaN. A row of two counts if both have it, as in pandas.
+import { pick, presentIn } from '../core/arrays.ts';
 import { withoutRounding } from './moments.ts';
 
 export type Pair = readonly [Float64Array, Float64Array];
@@ -11,6 +12,10 @@ export interface Comoments {
   readonly correlation: number;
   /** Of the least-squares line of x on y. */
   readonly slope: number;
+}
+
+export function present(values: Float64Array): Float64Array {
+  return pick(values, presentIn(values));
 }
 
 /** Each value of `x` beside the value of `y` that comes `lag` rows later. */

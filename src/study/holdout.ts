@@ -3,7 +3,8 @@
 import { existsSync } from 'node:fs';
 import type { Controls } from '../core/controls.ts';
 import { InputError, stopIfAsked } from '../core/errors.ts';
-import { amongCoins, confirmed, holdoutScores, type Shortfall, verdictOf } from '../evidence/verdict.ts';
+import { amongCoins, holdoutScores } from '../evidence/significance.ts';
+import { confirmed, type Shortfall, verdictOf } from '../evidence/verdict.ts';
 import { readTable, writeTable } from '../workspace/parquet.ts';
 import { asSeenWhole } from './caution.ts';
 import { thinInputs } from './coverage.ts';

@@ -1,6 +1,6 @@
 import { count, fixed, pValue } from '../../core/format.ts';
 import { caveatsIn, RELATION_TITLES, related, when } from '../../evidence/explore/sentences.ts';
-import type { ExploreResult } from '../../report/sections/explore/result.ts';
+import type { ExploreResult } from '../../report/pages/explore/result.ts';
 import { paragraph, printable, styled, table } from '../text.ts';
 
 const COLOURS = { lead: 'green', 'no-lead': 'blue', suspect: 'red' } as const;

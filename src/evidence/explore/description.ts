@@ -1,11 +1,12 @@
 // One series by itself.
 import { mapValues, pick, presentIn } from '../../core/arrays.ts';
 import { formatTime } from '../../core/time.ts';
-import { quantileOf } from '../../stats/bootstrap.ts';
 import { type DickeyFuller, dickeyFuller } from '../../stats/dickey-fuller.ts';
 import { mean, sampleDeviation, shapeMoments } from '../../stats/moments.ts';
+import { present } from '../../stats/pairwise.ts';
+import { quantileOf } from '../../stats/quantile.ts';
 import type { PeriodKind } from './periods.ts';
-import { FEWEST_VALUES, present, type Series } from './series.ts';
+import { FEWEST_VALUES, type Series } from './series.ts';
 
 export interface Spread {
   readonly mean: number | null;

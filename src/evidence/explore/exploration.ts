@@ -82,9 +82,9 @@ export function* exploring(
   const [bull, bear, inversion] = PERIOD_KINDS.map((kind) => rowsOf(stretches, kind, times.length));
   const markets = { bull, bear, inversion };
   const rows = { all: range(0, times.length), ...markets, 'before-big-moves': rowsBeforeMoves(panel, move, before) };
-  const mapped = (Object.keys(rows) as MapName[]).filter((name) => rows[name].length >= FEWEST_ROWS);
+  const mapNames = (Object.keys(rows) as MapName[]).filter((name) => rows[name].length >= FEWEST_ROWS);
 
-  const total = series.length + mapped.length;
+  const total = series.length + mapNames.length;
   const descriptions: Description[] = [];
   const links: Links[] = [];
   for (const [i, each] of series.entries()) {
@@ -93,7 +93,7 @@ export function* exploring(
     yield { done: i + 1, total };
   }
   const maps: HeatMap[] = [];
-  for (const name of mapped) {
+  for (const name of mapNames) {
     maps.push(heatMap(name, series, rows[name], cut));
     yield { done: series.length + maps.length, total };
   }

@@ -2,10 +2,10 @@ import { keep, pick, range } from '../../core/arrays.ts';
 import type { Bars } from '../../core/types.ts';
 import { labelsOf } from '../../features/labels.ts';
 import { mean, sampleDeviation } from '../../stats/moments.ts';
-import { comoments } from '../../stats/pairwise.ts';
+import { comoments, present } from '../../stats/pairwise.ts';
 import { defined } from './description.ts';
 import type { PeriodKind } from './periods.ts';
-import { present, type Series } from './series.ts';
+import type { Series } from './series.ts';
 
 export const FEWEST_ROWS = 10;
 

@@ -2,10 +2,10 @@
 import { mapped, mapValues, range } from '../../core/arrays.ts';
 import { blockP, blockSizeFor, swingP, textbookP, winsorised } from '../../stats/correlation-tests.ts';
 import { type Information, informationOf } from '../../stats/information.ts';
-import { autocorrelation, comoments, completeRows, lagged, type Pair } from '../../stats/pairwise.ts';
+import { autocorrelation, comoments, completeRows, lagged, type Pair, present } from '../../stats/pairwise.ts';
 import { ranksOf, reranked } from '../../stats/ranks.ts';
 import { type Description, defined } from './description.ts';
-import { FEWEST_VALUES, present, type Series } from './series.ts';
+import { FEWEST_VALUES, type Series } from './series.ts';
 
 export const LEVEL = 0.05;
 /** The horizons of Baroiu, Diaconita and Oprea. */

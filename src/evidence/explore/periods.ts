@@ -3,7 +3,8 @@ import { indexFrom, keep, range } from '../../core/arrays.ts';
 import { DAY, formatTime } from '../../core/time.ts';
 import type { Bars } from '../../core/types.ts';
 import { sampleDeviation } from '../../stats/moments.ts';
-import { present, type Series } from './series.ts';
+import { present } from '../../stats/pairwise.ts';
+import type { Series } from './series.ts';
 
 export const PERIOD_KINDS = ['bull', 'bear', 'inversion'] as const;
 export type PeriodKind = (typeof PERIOD_KINDS)[number];

@@ -1,8 +1,9 @@
 // A panel's columns, as the series that are explored.
-import { mapped, pick, presentIn } from '../../core/arrays.ts';
+import { mapped } from '../../core/arrays.ts';
 import type { Bars } from '../../core/types.ts';
 import type { Panel } from '../../data/panel.ts';
 import { sampleDeviation } from '../../stats/moments.ts';
+import { present } from '../../stats/pairwise.ts';
 
 export const FEWEST_VALUES = 30;
 const VOLATILITY_BARS = 30;
@@ -25,8 +26,6 @@ export interface Skipped {
   readonly name: string;
   readonly reason: 'constant' | 'too-few-values';
 }
-
-export const present = (values: Float64Array): Float64Array => pick(values, presentIn(values));
 
 /** The price comes first, then the other series that the bars hold, then the columns. */
 export function seriesIn(panel: Panel, delays: readonly number[]): { series: Series[]; skipped: Skipped[] } {

@@ -3,7 +3,7 @@
 import { finalEquity } from '../../backtest/account.ts';
 import { positionsOf } from '../../backtest/positions.ts';
 import type { Traded } from '../../backtest/strategies.ts';
-import { quantileOf } from '../../stats/bootstrap.ts';
+import { quantileOf } from '../../stats/quantile.ts';
 import type { Random } from '../../stats/random.ts';
 
 export interface Crowd {

@@ -1,4 +1,5 @@
-import { CENTRED, GRID, namedRows, type Of, type Options, Plot, TIP } from './shared.ts';
+import { mean } from '../../stats/moments.ts';
+import { CENTRED, GRID, LETTER_WIDTH, namedRows, type Of, type Options, Plot, TIP, timeAxis } from './shared.ts';
 
 /** From -100 to 100, through the page's own colour, so that it suits both schemes. */
 const tint = (r: number): string =>
@@ -6,7 +7,6 @@ const tint = (r: number): string =>
 const decimal = (hundredths: number): string => (hundredths / 100).toFixed(2);
 const AS_GIVEN = { type: 'identity' } as const;
 const SMALLEST_NAMED_CELL = 5;
-const LETTER_WIDTH = 6.6;
 const MOST_NAMED = 50;
 
 /** Where room is short, a series' own name says more than its file's. */
@@ -145,14 +145,13 @@ export function overlay({ times, series, periods }: Of<'overlay'>, width: number
   const curves = [series[view + 1], series[0]].filter(Boolean).map(({ name, logged, values }) => {
     const scaled = values.map((value) => (value === null ? NaN : logged ? Math.log(value) : value));
     const known = scaled.filter(Number.isFinite);
-    const average = (of: number[]): number => of.reduce((total, value) => total + value, 0) / of.length;
-    const mean = average(known);
-    const deviation = Math.sqrt(average(known.map((value) => (value - mean) ** 2))) || 1;
+    const centre = mean(known);
+    const deviation = Math.sqrt(mean(known.map((value) => (value - centre) ** 2))) || 1;
     return scaled.map((value, i) => ({
       name,
       date: new Date(times[i]),
       value: values[i],
-      z: (value - mean) / deviation,
+      z: (value - centre) / deviation,
     }));
   });
   const band = (kind: string, options: Parameters<typeof Plot.rect>[1]) =>
@@ -165,7 +164,7 @@ export function overlay({ times, series, periods }: Of<'overlay'>, width: number
   return {
     height: 320,
     marginLeft: 34,
-    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
+    x: timeAxis(width),
     y: { label: null, ticks: 5, insetBottom: 12, insetTop: 4 },
     marks: [
       band('bull', { fill: 'var(--long)', fillOpacity: 0.1 }),

@@ -1,6 +1,5 @@
-import { GRID, type Of, type Options, Plot, TIP } from './shared.ts';
-
-const price = (value: number): string => value.toLocaleString('en-US', { maximumSignificantDigits: 5 });
+import { amount } from '../../core/format.ts';
+import { GRID, type Of, type Options, Plot, TIP, timeAxis } from './shared.ts';
 
 export function fan({ closes, bands }: Of<'fan'>, width: number): Options {
   const x = ({ time }: { time: number }): Date => new Date(time);
@@ -10,9 +9,9 @@ export function fan({ closes, bands }: Of<'fan'>, width: number): Options {
   );
   return {
     height: 340,
-    marginLeft: 24 + 7 * price(bands[0][0].low).length,
-    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
-    y: { label: null, tickFormat: price, ticks: 6, nice: true },
+    marginLeft: 24 + 7 * amount(bands[0][0].low).length,
+    x: timeAxis(width),
+    y: { label: null, tickFormat: amount, ticks: 6, nice: true },
     marks: [
       Plot.gridY({ ...GRID, ticks: 6 }),
       ...bands.map((band) =>
@@ -25,7 +24,7 @@ export function fan({ closes, bands }: Of<'fan'>, width: number): Options {
         Plot.pointer({
           x,
           y: 'close',
-          title: (point) => `${Plot.formatIsoDate(x(point))}: ${price(point.close)}`,
+          title: (point) => `${Plot.formatIsoDate(x(point))}: ${amount(point.close)}`,
           ...TIP,
         }),
       ),

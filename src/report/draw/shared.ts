@@ -13,11 +13,19 @@ export type Of<Type> = Extract<Chart, { type: Type }>;
 export const GRID = { stroke: 'var(--rule)', strokeOpacity: 1 };
 export const TIP = { fill: 'var(--paper)', stroke: 'var(--faint)', textPadding: 6 };
 
+export const LETTER_WIDTH = 6.6;
+
 export const CENTRED = { labelAnchor: 'center', labelArrow: 'none' } as const;
 export const BAND = { stroke: 'var(--model)', strokeOpacity: 0.3, strokeWidth: 8 };
 export const DASHED = { stroke: 'var(--ink)', strokeDasharray: '3 3' };
 
 export const percent = (value: number): string => `${(100 * value).toFixed(1)}%`;
+
+export const timeAxis = (width: number): Options['x'] => ({
+  type: 'utc',
+  ticks: Math.min(10, width / 90),
+  label: null,
+});
 
 export function marked(mark: Of<'trials'>['mark']): PlotLibrary.Markish {
   return [
@@ -28,8 +36,8 @@ export function marked(mark: Of<'trials'>['mark']): PlotLibrary.Markish {
 
 /** A row for each name, with room for the longest. Rows go by their place, since names may repeat. */
 export function namedRows(names: readonly string[], width: number, rowHeight: number): Options {
-  const marginLeft = Math.min(0.45 * width, 16 + 6.6 * Math.max(...names.map(({ length }) => length)));
-  const fits = Math.floor((marginLeft - 16) / 6.6 + 0.01);
+  const marginLeft = Math.min(0.45 * width, 16 + LETTER_WIDTH * Math.max(...names.map(({ length }) => length)));
+  const fits = Math.floor((marginLeft - 16) / LETTER_WIDTH + 0.01);
   const short = (name: string): string =>
     name.length > fits ? `${name.slice(0, fits >> 1)}…${name.slice(1 - Math.ceil(fits / 2))}` : name;
   return {

@@ -1,12 +1,12 @@
 import type { Curve } from '../chart-data.ts';
-import { GRID, type Of, type Options, Plot, percent, TIP } from './shared.ts';
+import { GRID, type Of, type Options, Plot, percent, TIP, timeAxis } from './shared.ts';
 
 function timeSeries(curves: readonly Curve[], width: number, format: (value: number) => string): Options {
   const rows = (curve: Curve) =>
     curve.points.map(([time, value]) => ({ date: new Date(time), value, name: curve.name }));
   const ordered = [...curves].reverse();
   return {
-    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
+    x: timeAxis(width),
     marks: [
       ...ordered.map((curve) =>
         Plot.line(rows(curve), { x: 'date', y: 'value', stroke: curve.colour, strokeWidth: curve.main ? 1.9 : 1.1 }),
@@ -91,7 +91,7 @@ export function slices({ bars }: Of<'slices'>, width: number): Options {
     `${Plot.formatIsoDate(from)} to ${Plot.formatIsoDate(to)}: ${percent(value)}`;
   return {
     height: 170,
-    x: { type: 'utc', ticks: Math.min(10, width / 90), label: null },
+    x: timeAxis(width),
     y: { label: null, tickFormat: '.0~%', ticks: 4, nice: true },
     marks: [
       Plot.gridY({ ...GRID, ticks: 4 }),

@@ -22,6 +22,6 @@ export function checksSection({ leakCheck, controls, study, findings }: StudyRes
     <dt>Controls</dt>
     <dd>${controls.length > 0 ? describeControls(controls) : html`<code>nopeek run ${study} --controls</code> repeats the search on this data with nothing to find, and with an edge planted.`}</dd>
   </dl>
-  ${rows.length > 0 && table(['Control', 'Accuracy', 'Skill', 'p', 'Found'], rows, 'lrrrr')}
+  ${rows.length > 0 && table([['Control', 'Accuracy', 'Skill', 'p', 'Found'], ...rows])}
 </section>`;
 }

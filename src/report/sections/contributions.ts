@@ -30,7 +30,7 @@ function answersBlock({ contributions }: StudyResult): Html {
   return html`
   <p>The best trial was refitted on the validation dates without each input in turn. An input helps only if the whole interval is above 0,
   no runner-up does as well without it, and the search has an edge to share out. Two inputs that say the same thing cover for each other.</p>
-  ${table(['', 'Answer', 'Skill with it', 'Without', 'Gain', 'Interval'], rows, 'llrrrr')}`;
+  ${table([['', 'Answer', 'Skill with it', 'Without', 'Gain', 'Interval'], ...rows], 'll')}`;
 }
 
 function importanceBlock({ importance, contributions, verdict }: StudyResult): Html {

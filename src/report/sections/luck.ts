@@ -27,7 +27,7 @@ export function luckSection(luck: Luck, period: NamedPeriod): Html {
   <h2>Could it be luck?</h2>
   <p>Other ways to ask, on ${period.name === 'Their test' ? '' : 'the '}${period.name.toLowerCase()} dates. They inform, and do not decide.
   ${picked && 'The winner was picked on these dates, which flatters it in any test that does not count the tries.'}</p>
-  <div class="tests">${table(['Test', 'Result'], rows, 'lr')}</div>
+  <div class="tests">${table([['Test', 'Result'], ...rows])}</div>
   ${!risk && rivalsBlock(luck, period)}
   ${stretchesBlock(luck, risk)}
 </section>`;
@@ -154,16 +154,15 @@ function rivalsBlock({ random, flipSweep }: Luck, { backtests }: NamedPeriod): H
   return html`
   <h3>Against strategies that know nothing</h3>
   ${figure({ type: 'ranges', rows, format: ',.0f', mark: { name: 'model', value: own } }, html`<b>Final equity</b>: the median, and the middle 90%`)}
-  <div class="tests">${table(
+  <div class="tests">${table([
     ['', 'Strategies', 'Median', 'As good as the model'],
-    crowds.map(([name, meaning, { strategies, median, asGood }]) => [
+    ...crowds.map(([name, meaning, { strategies, median, asGood }]) => [
       term(name, meaning),
       fixed(strategies, 0),
       fixed(median, 0),
       percent(asGood),
     ]),
-    'lrrr',
-  )}</div>`;
+  ])}</div>`;
 }
 
 function stretchesBlock({ regimes, slices }: Luck, risk: boolean): Html {
@@ -186,10 +185,6 @@ function stretchesBlock({ regimes, slices }: Luck, risk: boolean): Html {
   <h3>When it worked</h3>
   <p>A real edge shows in most stretches and in both kinds of market. This one was ahead of ${risk ? 'the baseline' : 'buy and hold'} in ${ahead} of ${count(slices.length, 'slice')} of ${SLICE_DAYS} days.</p>
   ${figure({ type: 'slices', bars }, html`<b>${risk ? 'Skill' : "Return less buy and hold's"}</b> in each slice`)}
-  <details><summary>Every slice</summary>${table(
-    heading,
-    slices.map((slice) => line(`${slice.from} to ${slice.to}`, slice)),
-    'lrrrrrr',
-  )}</details>
-  ${table(heading, [line(term('Bull', `above the ${TREND_DAYS}-day mean`), regimes.bull), line(term('Bear', 'at or under it'), regimes.bear)], 'lrrrrrr')}`;
+  <details><summary>Every slice</summary>${table([heading, ...slices.map((slice) => line(`${slice.from} to ${slice.to}`, slice))])}</details>
+  ${table([heading, line(term('Bull', `above the ${TREND_DAYS}-day mean`), regimes.bull), line(term('Bear', 'at or under it'), regimes.bear)])}`;
 }

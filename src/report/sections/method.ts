@@ -5,9 +5,9 @@ import { type Html, html } from '../html.ts';
 
 const SEARCHES = { random: 'random search', grid: 'grid search', tpe: 'search by tree-structured Parzen estimator' };
 
-export function methodSection({ result, study, record }: Assessment): Html {
-  const { tries, coin, target, horizon, engine } = result;
-  const { features, window, objective, seed, search, device, horizon: horizons } = study.settings;
+export function methodSection({ result, study }: Assessment): Html {
+  const { tries, coin, target, horizon } = result;
+  const { features, window, objective, search, horizon: horizons } = study.settings;
   const others = tries.families - 1;
   return html`
 <section>
@@ -30,6 +30,5 @@ export function methodSection({ result, study, record }: Assessment): Html {
     <dd>For ${coin} ${target} it holds ${count(tries.studies, 'study', 'studies')}, ${count(tries.trials, 'trial')} and ${count(tries.openings, 'opening')} of a holdout.
     It guards against fooling oneself: it cannot count tries made in another workspace, or in one that was deleted.</dd>
   </dl>
-</section>
-<footer>nopeek ${record.entry.version} · ${engine} engine on ${device} · seed ${seed} · study ${study.id}. This is research, not financial advice.</footer>`;
+</section>`;
 }

@@ -18,7 +18,7 @@ export function rangesSection({ ranges }: StudyResult): Html | false {
   <h2>Its price ranges</h2>
   <p>Each range is the forecast volatility, times how far earlier forecasts had missed. The interval score charges for width and for misses,
   and is compared with that of a normal interval around GARCH.</p>
-  ${table(['', 'Held the close', "GARCH's did", 'Interval score saved'], rows, 'lrrr')}
+  ${table([['', 'Held the close', "GARCH's did", 'Interval score saved'], ...rows])}
 </section>`
   );
 }

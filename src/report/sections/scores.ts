@@ -4,7 +4,7 @@ import type { PriceErrors } from '../../evidence/prices.ts';
 import type { RiskScores, Scores } from '../../evidence/scores.ts';
 import { baselineName } from '../../evidence/sentences.ts';
 import type { Assessment } from '../../study/assessment.ts';
-import { figure } from '../figure.ts';
+import { figure, legend } from '../figure.ts';
 import { type Content, type Html, html, table, term } from '../html.ts';
 import { type NamedPeriod, periodsOf } from './periods.ts';
 
@@ -82,21 +82,18 @@ const rowsFor = ({ scores: { price, risk }, card: { bare } }: Period): readonly 
 export function scoresSection(assessment: Assessment): Html {
   const { validation, holdout, study } = assessment.result;
   const sealed = html`<span class="muted">sealed</span>`;
+  const rows = rowsFor(assessment.periods.validation).map(([name, cell]) => [
+    name,
+    cell(validation),
+    holdout ? cell(holdout) : sealed,
+  ]);
   return html`
 <section>
   <h2>Validation against holdout</h2>
   <p>The winner was picked on the validation dates, so its figures there are flattered.
   ${holdout ? 'The holdout played no part in that choice, which makes it the fair test.' : html`The holdout is the fair test. It is still sealed, and <code>nopeek reveal ${study}</code> opens it.`}</p>
   ${timeline(assessment)}
-  ${table(
-    ['', 'Validation', 'Holdout'],
-    rowsFor(assessment.periods.validation).map(([name, cell]) => [
-      name,
-      cell(validation),
-      holdout ? cell(holdout) : sealed,
-    ]),
-    'lrr',
-  )}
+  ${table([['', 'Validation', 'Holdout'], ...rows])}
   ${accuracyFigure(periodsOf(assessment))}
 </section>`;
 }
@@ -105,11 +102,7 @@ export function auditScoresSection(period: NamedPeriod): Html {
   return html`
 <section>
   <h2>The scores</h2>
-  ${table(
-    ['', period.name],
-    rowsFor(period).map(([name, cell]) => [name, cell(period.scores)]),
-    'lr',
-  )}
+  ${table([['', period.name], ...rowsFor(period).map(([name, cell]) => [name, cell(period.scores)])])}
   ${accuracyFigure([period])}
 </section>`;
 }
@@ -131,7 +124,7 @@ function accuracyFigure(periods: readonly NamedPeriod[]): Html {
   }));
   return figure(
     { type: 'accuracy', estimates },
-    html`<b>Accuracy</b> with its 95% interval, before any correction for tries<span class="legend"><span>◆ Base rate</span><span>○ Best baseline</span></span>`,
+    html`<b>Accuracy</b> with its 95% interval, before any correction for tries${legend([], '◆ Base rate', '○ Best baseline')}`,
   );
 }
 

@@ -4,7 +4,7 @@ import { monthlyReturns, rollingSharpe, worstDrawdowns } from '../../backtest/te
 import { keep, range } from '../../core/arrays.ts';
 import { amount, count, fixed, percent, signedPercent } from '../../core/format.ts';
 import { DAY, formatTime, YEAR } from '../../core/time.ts';
-import { figure, keyed } from '../figure.ts';
+import { figure, legend } from '../figure.ts';
 import { type Html, heatCell, html, table } from '../html.ts';
 import type { NamedPeriod } from './periods.ts';
 import { STRATEGIES } from './trading.ts';
@@ -56,7 +56,7 @@ function rollingBlock({ prices: { bar }, predictions: { times }, backtests, trad
   });
   return figure(
     { type: 'rolling', curves },
-    html`<b>Rolling Sharpe ratio</b> of the last ${count(window, 'bar')}; so short a stretch swings widely by chance<span class="legend">${curves.map(keyed)}</span>`,
+    html`<b>Rolling Sharpe ratio</b> of the last ${count(window, 'bar')}; so short a stretch swings widely by chance${legend(curves)}`,
   );
 }
 
@@ -70,7 +70,7 @@ function drawdownsBlock({ predictions: { times }, backtests: { model } }: NamedP
   ]);
   return (
     rows.length > 0 &&
-    html`<h3>Worst drawdowns</h3>${table(['Peak', 'Lowest', 'Recovered', 'Bars under the peak', 'Fall'], rows, 'lllrr')}`
+    html`<h3>Worst drawdowns</h3>${table([['Peak', 'Lowest', 'Recovered', 'Bars under the peak', 'Fall'], ...rows], 'lll')}`
   );
 }
 
@@ -96,6 +96,6 @@ function tradesBlock({ prices, predictions, backtests: { model } }: NamedPeriod)
     rows.length > 0 &&
     html`<h3>Trades</h3>
   <details class="dense"><summary>${which}${count(booked.length, 'trade')}. A trade is a stretch on one side, from one close to another.</summary>
-  ${table(['Opened', 'Closed', 'Side', 'At', 'To', 'Bars', 'Profit', 'Of equity'], rows, 'lllrrrrr')}</details>`
+  ${table([['Opened', 'Closed', 'Side', 'At', 'To', 'Bars', 'Profit', 'Of equity'], ...rows], 'lll')}</details>`
   );
 }

@@ -1,11 +1,11 @@
 import { STARTING_EQUITY } from '../../backtest/account.ts';
 import { drawdowns, type Metrics } from '../../backtest/metrics.ts';
-import { USUAL_TARGET } from '../../backtest/positions.ts';
+import { targetVolatilityOf } from '../../backtest/positions.ts';
 import type { StrategyName } from '../../backtest/strategies.ts';
 import { fixed, percent, signedPercent } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
 import type { Curve } from '../chart-data.ts';
-import { figure, keyed, pointsOf } from '../figure.ts';
+import { figure, keyed, legend, pointsOf } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
 import type { NamedPeriod } from './periods.ts';
 
@@ -45,7 +45,8 @@ export function tradingSection(periods: readonly NamedPeriod[]): Html {
 }
 
 function ruleOf({ predictions: { kind, risk, positions }, trading }: NamedPeriod): string {
-  const { position, unsure, targetVolatility = kind === 'variance' ? USUAL_TARGET : 0 } = trading;
+  const { position, unsure } = trading;
+  const targetVolatility = targetVolatilityOf(trading, kind);
   const longOnly = position === 'long-only';
   const side = positions
     ? `holds the positions that it gives${longOnly ? ', but no short' : ''}`
@@ -76,7 +77,7 @@ function periodBlock({ name, predictions: { times }, backtests }: NamedPeriod): 
   ]);
   return html`
   <h3>${name} <span class="muted">${formatTime(times[0])} to ${formatTime(times[times.length - 1])}</span></h3>
-  ${figure({ type: 'equity', curves: curves((equity) => equity), start: STARTING_EQUITY }, html`<b>Equity</b> on a log scale<span class="legend">${STRATEGIES.map(keyed)}</span>`)}
+  ${figure({ type: 'equity', curves: curves((equity) => equity), start: STARTING_EQUITY }, html`<b>Equity</b> on a log scale${legend(STRATEGIES)}`)}
   ${figure({ type: 'drawdown', curves: curves(drawdowns) }, html`<b>Drawdown</b> from the last peak`)}
-  ${table(['', ...Object.keys(COLUMNS)], rows, 'lrrrrrrrrr')}`;
+  ${table([['', ...Object.keys(COLUMNS)], ...rows])}`;
 }

@@ -50,7 +50,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
   ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest: ${features.map((name) => html`<code>${name}</code> `)}</p>`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
-  ${table(['The best trials', 'Skill', ...(risk ? [] : ['Accuracy']), 'Sharpe'], rows, 'lrrr')}
+  ${table([['The best trials', 'Skill', ...(risk ? [] : ['Accuracy']), 'Sharpe'], ...rows])}
   ${seedsBlock(result)}
 </section>`;
 }
@@ -83,5 +83,5 @@ function seedsBlock({ winner: { seeds } }: StudyResult): Html | false {
   ];
   return html`<h3>The winner with ${seeds.length} seeds</h3>
   <p>The same settings, fitted again with other random numbers. A lead that the other seeds do not share was partly luck.</p>
-  ${table(['', 'Its own seed', 'Lowest', 'Mean', 'Highest'], rows, 'lrrrr')}`;
+  ${table([['', 'Its own seed', 'Lowest', 'Mean', 'Highest'], ...rows])}`;
 }

@@ -5,9 +5,9 @@ import type { Assessment } from '../../study/assessment.ts';
 import { type Html, html } from '../html.ts';
 
 /** The words that the best model of words went by. A sign before a word gives its side, where the model has sides. */
-export function wordsSection({ record, result }: Assessment): Html {
+export function wordsSection({ record, result }: Assessment): Html | false {
   const readers = record.scored.filter(({ model, features }) => readsWords(model) && features.length > 0);
-  if (readers.length === 0) return html``;
+  if (readers.length === 0) return false;
   const { id, model, features, skill } =
     readers.find((trial) => trial.id === result.winner.id) ?? minBy(readers, (trial) => -trial.skill);
   const line = (title: string, words: readonly string[]): Html | false =>

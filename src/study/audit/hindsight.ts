@@ -7,7 +7,7 @@ import type { Bars, Predictions } from '../../core/types.ts';
 import { againstChance } from '../../evidence/clark-west.ts';
 import { type Scorecard, scorecardOf } from '../../evidence/scorecard.ts';
 import type { Scores } from '../../evidence/scores.ts';
-import { holdoutScores } from '../../evidence/verdict.ts';
+import { holdoutScores } from '../../evidence/significance.ts';
 import { labelsOf, type Target } from '../../features/labels.ts';
 import { baseline } from '../../models/baseline.ts';
 import { lossesOf } from '../../stats/loss.ts';

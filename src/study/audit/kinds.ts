@@ -5,6 +5,7 @@ import { amount, quote } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
 import { labelsOf, type Target } from '../../features/labels.ts';
 import { correlation, mean, rootMeanSquare } from '../../stats/moments.ts';
+import { present } from '../../stats/pairwise.ts';
 import type { AuditedTable } from './table.ts';
 
 export const PREDICTION_KINDS = ['call', 'probability', 'position', 'price', 'return'] as const;
@@ -31,7 +32,7 @@ interface Extent {
 
 export function readingOf(table: AuditedTable, horizon: number, asked?: PredictionKind): Reading {
   const { values, bars, column, dataset } = table;
-  const given = pick(values, presentIn(values));
+  const given = present(values);
   const [least, most] = [given.reduce((a, b) => Math.min(a, b)), given.reduce((a, b) => Math.max(a, b))];
   const kind =
     asked === undefined || asked === 'call' ? kindOf(table, horizon, { least, most }, asked === 'call') : asked;

@@ -29,16 +29,8 @@ export function shiftSigns(
   const moves = labelsOf(prices, { name: 'direction', horizon }).values;
   const fits = [...new Set([-horizon, -1, 1, horizon])].map((shift) => {
     const rows = keep(card.rows, (row) => moves[start + row + shift] >= 0);
-    const confusion = confusionOf(
-      {
-        kind,
-        outcomes: pick(
-          moves,
-          rows.map((row) => start + row + shift),
-        ),
-      },
-      pick(values, rows),
-    );
+    const outcomes = mapped(rows, (row) => moves[start + row + shift]);
+    const confusion = confusionOf({ kind, outcomes }, pick(values, rows));
     return { shift, n: rows.length, accuracy: accuracyOf(confusion) || 0, baseRate: baseRateOf(confusion) };
   });
   const best = minBy(fits, ({ accuracy }) => -accuracy);

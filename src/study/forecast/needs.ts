@@ -9,7 +9,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import { PRICE_FIELDS, type PriceField } from '../../data/files/names.ts';
 import { chosenColumns, columnName } from '../../data/panel.ts';
 import { readsWords } from '../../sentiment/words/models.ts';
-import { quantileOf } from '../../stats/bootstrap.ts';
+import { quantileOf } from '../../stats/quantile.ts';
 import type { Begun } from '../conduct.ts';
 import { type Inputs, usesOf } from '../inputs.ts';
 import { isModule } from '../modules.ts';

@@ -1,11 +1,10 @@
 import { count, percent } from '../../../core/format.ts';
-import { VERSION } from '../../../core/version.ts';
 import { LEVEL } from '../../../evidence/explore/links.ts';
 import { caveatsIn, related, trendsOnly } from '../../../evidence/explore/sentences.ts';
+import { footer, header, tiles, warnings } from '../../frame.ts';
 import { type Html, html } from '../../html.ts';
 import { page } from '../../page.ts';
-import { dataSection } from '../data.ts';
-import { header } from '../verdict.ts';
+import { dataSection } from '../../sections/data.ts';
 import { companySection, leadsSection } from './leads.ts';
 import { levelsSection } from './levels.ts';
 import { heatMapsSection, periodsSection } from './periods.ts';
@@ -15,12 +14,8 @@ import { statisticsSection } from './statistics.ts';
 const TONES = { lead: 'edge', 'no-lead': 'no-edge', suspect: 'suspect' };
 
 export function renderExploration(view: ExploreView): Promise<string> {
-  return page(`${view.result.coin}: nopeek explore`, exploreSections(view));
-}
-
-function exploreSections(view: ExploreView): Html {
   const { result } = view;
-  return html`${[
+  return page(`${result.coin}: nopeek explore`, [
     top(result),
     leadsSection(result),
     companySection(result),
@@ -30,13 +25,13 @@ function exploreSections(view: ExploreView): Html {
     statisticsSection(result),
     dataSection(result.inputs),
     methodSection(result),
-  ]}
-<footer>nopeek ${VERSION} · exploration ${result.exploration}. This is research, not financial advice.</footer>`;
+    footer([`exploration ${result.exploration}`]),
+  ]);
 }
 
 function top(result: ExploreResult): Html {
   const { summary, coin, bar, dates, simulated, findings, method } = result;
-  const tiles = [
+  const groups = [
     ['Lead the price', related(result, 'leads'), 'once they are known'],
     ['Move with it', related(result, 'moves-with'), 'on the same bar'],
     [
@@ -48,8 +43,8 @@ function top(result: ExploreResult): Html {
   ] as const;
   const body = html`<p class="lead">${summary.leads}</p>
   <p class="lead">${summary.company}</p>
-  <dl class="tiles">${tiles.map(([name, { length }, meaning]) => html`<div><dt>${name}</dt><dd>${length}<small>${meaning}</small></dd></div>`)}</dl>
-  ${caveatsIn(findings).map(({ message }) => html`<p class="warning">${message}</p>`)}`;
+  ${tiles(groups.map(([name, { length }, meaning]) => [name, length, meaning]))}
+  ${warnings(caveatsIn(findings))}`;
   const about = ['explore', coin, `${bar} bars`, `${dates.from} to ${dates.to}`];
   return header(TONES[summary.outcome], about, simulated, summary.headline, body);
 }

@@ -32,11 +32,7 @@ function breakable(name: Content): Content {
 /** A table that folds away all but its first rows. */
 export function longTable(heading: readonly Content[], rows: readonly (readonly Content[])[], align?: string): Html {
   const part = (some: typeof rows): Html =>
-    table(
-      heading,
-      some.map(([name, ...cells]) => [breakable(name), ...cells]),
-      align ?? 'l'.padEnd(heading.length, 'r'),
-    );
+    table([heading, ...some.map(([name, ...cells]) => [breakable(name), ...cells])], align);
   if (rows.length <= FIRST_ROWS + 2) return html`<div class="dense">${rows.length > 0 && part(rows)}</div>`;
   return html`<div class="dense">${part(rows.slice(0, FIRST_ROWS))}
   <details><summary>${count(rows.length - FIRST_ROWS, 'more row')}</summary>${part(rows.slice(FIRST_ROWS))}</details></div>`;

@@ -26,7 +26,7 @@ export function leadsSection(result: ExploreResult): Html {
   <h2>What leads the price</h2>
   <p>A lead is a link between a series, as it was known at a close, and a move that came later.
   ${leaders.length > 0 ? 'These are stronger than chance would give' : 'These came nearest, and are what chance would give'} in ${count(result.leads.tests, 'test')}.</p>
-  ${longTable(HEADING, rows, 'lrrlr')}
+  ${longTable(HEADING, rows, 'lrrl')}
   ${lagsFigure(result)}
 </section>`;
 }
@@ -66,6 +66,6 @@ export function companySection(result: ExploreResult): Html {
 <section>
   <h2>What only moves with it</h2>
   <p>${result.summary.company} Here each value stands at the bar that it describes, however late it was published.</p>
-  ${longTable(HEADING.toSpliced(3, 0, 'Link'), rows, 'lrrllr')}
+  ${longTable(HEADING.toSpliced(3, 0, 'Link'), rows, 'lrrll')}
 </section>`;
 }

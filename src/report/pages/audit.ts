@@ -1,11 +1,35 @@
 import { count } from '../../core/format.ts';
-import { VERSION } from '../../core/version.ts';
 import type { Period } from '../../evidence/period.ts';
-import type { AuditResult } from '../../study/audit/audit.ts';
+import type { Audit, AuditResult } from '../../study/audit/audit.ts';
+import { footer, header } from '../frame.ts';
 import { type Html, html } from '../html.ts';
-import { header, verdictBody } from './verdict.ts';
+import { page } from '../page.ts';
+import { confusionSection } from '../sections/confusion.ts';
+import { dataSection } from '../sections/data.ts';
+import { luckSection } from '../sections/luck.ts';
+import { reliabilitySection } from '../sections/reliability.ts';
+import { auditScoresSection } from '../sections/scores.ts';
+import { tearSheetSection } from '../sections/tear-sheet.ts';
+import { tradingSection } from '../sections/trading.ts';
+import { verdictBody } from '../sections/verdict.ts';
 
-export function auditHeader(result: AuditResult): Html {
+export function renderAudit({ result, period }: Audit): Promise<string> {
+  const named = { ...period, name: 'Audited' } as const;
+  return page(`${result.prediction.file}: nopeek audit`, [
+    auditHeader(result),
+    auditScoresSection(named),
+    tradingSection([named]),
+    tearSheetSection(named),
+    luckSection(result.luck, named),
+    confusionSection([named]),
+    reliabilitySection(result.reliability, named),
+    dataSection(result.inputs),
+    methodSection(result, period),
+    footer([`audit ${result.audit}`]),
+  ]);
+}
+
+function auditHeader(result: AuditResult): Html {
   const { verdict, summary, assumes, prediction, coin, bar, scores } = result;
   const about = [`audit of ${prediction.file}`, coin, `${bar} bars`, `${scores.from} to ${scores.to}`];
   return header(verdict, about, false, summary.headline, [
@@ -16,7 +40,7 @@ export function auditHeader(result: AuditResult): Html {
   ]);
 }
 
-export function auditMethodSection({ prediction, trials, audit }: AuditResult, { card }: Period): Html {
+function methodSection({ prediction, trials }: AuditResult, { card }: Period): Html {
   return html`
 <section>
   <h2>How the verdict was reached</h2>
@@ -31,6 +55,5 @@ export function auditMethodSection({ prediction, trials, audit }: AuditResult, {
     <dt>Ledger</dt>
     <dd>An audit is noted, but counts as no try and spends no holdout.</dd>
   </dl>
-</section>
-<footer>nopeek ${VERSION} · audit ${audit}. This is research, not financial advice.</footer>`;
+</section>`;
 }

@@ -2,7 +2,7 @@ import { count, fixed, percent, signedPercent, some } from '../../../core/format
 import type { HeatMap } from '../../../evidence/explore/heat-maps.ts';
 import { MAP_TITLES } from '../../../evidence/explore/sentences.ts';
 import { stretchMeans } from '../../../stats/pairwise.ts';
-import { figure, keyed } from '../../figure.ts';
+import { figure, legend } from '../../figure.ts';
 import { type Html, html } from '../../html.ts';
 import { hundredths, longTable, menu, NAMED, othersOf } from './parts.ts';
 import type { ExploreView } from './result.ts';
@@ -31,7 +31,7 @@ export function periodsSection(view: ExploreView): Html {
   <p>Unless they were given, a bull market ends at a peak from which the price fell by ${percent(method.swing, 0)}, a bear market at
   a trough from which it rose as far, and an inversion is the bars around such a turn. Nobody knew these dates at the time.</p>
   ${overlay(view)}
-  ${longTable(['Period', 'From', 'To', 'Bars', 'Price'], rows, 'lllrr')}
+  ${longTable(['Period', 'From', 'To', 'Bars', 'Price'], rows, 'lll')}
 </section>`;
 }
 
@@ -45,7 +45,7 @@ function overlay({ result, times, values }: ExploreView): Html {
   const periods = result.periods.map(({ kind, from, to }) => ({ kind, from: Date.parse(from), to: Date.parse(to) }));
   return figure(
     { type: 'overlay', times: [...times.filter((_, row) => row % size === 0)], series, periods },
-    html`<b>As z-scores</b>, of logarithms where positive${size > 1 && `, in means of ${size} bars`}<span class="legend">${KEYS.map(keyed)}</span>
+    html`<b>As z-scores</b>, of logarithms where positive${size > 1 && `, in means of ${size} bars`}${legend(KEYS)}
     ${
       menu(
         'Series',

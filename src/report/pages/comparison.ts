@@ -1,30 +1,28 @@
 import { count, signedPercent } from '../../core/format.ts';
-import { VERSION } from '../../core/version.ts';
 import type { StudyResult } from '../../study/assessment.ts';
 import { comparisonTable } from '../../study/comparison.ts';
+import { footer, generalWarnings, header } from '../frame.ts';
 import { type Html, heatCell, html, table } from '../html.ts';
-import { header } from './verdict.ts';
+import { page } from '../page.ts';
 
-export function comparisonSections(result: StudyResult): Html {
+export function renderComparison(result: StudyResult): Promise<string> {
   const { verdict, summary, coins = [], study, target, bar, simulated, trials, findings } = result;
   const [heading, ...rows] = comparisonTable(coins);
   const linked = rows.map(([coin, ...cells], i) => [html`<a href="${coins[i].study}.html">${coin}</a>`, ...cells]);
   const about = [count(coins.length, 'coin'), target, `${bar} bars`, count(trials, 'trial'), `study ${study}`];
-  const notes = findings
-    .filter(({ file }) => file === undefined)
-    .map(({ message }) => html`<p class="warning">${message}</p>`);
-  return html`${header(verdict, about, simulated, summary.headline, [html`<p class="lead">${summary.evidence}</p>`, notes])}
+  const body = html`${header(verdict, about, simulated, summary.headline, [html`<p class="lead">${summary.evidence}</p>`, generalWarnings(findings)])}
 <section>
   <h2>Coin by coin</h2>
   <p>Each coin had a search of its own, and has its own report. With ${coins.length} of them, one is likelier to look good by luck, so each p-value is multiplied by ${coins.length}.</p>
-  ${table(heading, linked, 'llrlrrrrr')}
+  ${table([heading, ...linked], 'llrl')}
 </section>
 <section>
   <h2>By coin and horizon</h2>
   <p>The skill of the best trial on the validation dates. Being the best flatters it, and more so at long horizons, whose outcomes overlap.</p>
   ${heatMap(coins)}
 </section>
-<footer>nopeek ${VERSION} · study ${study}. This is research, not financial advice.</footer>`;
+${footer([`study ${study}`])}`;
+  return page(`Several coins: nopeek study ${study}`, body);
 }
 
 function heatMap(coins: readonly StudyResult[]): Html {

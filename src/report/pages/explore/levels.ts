@@ -1,7 +1,7 @@
 import { fixed, pValue } from '../../../core/format.ts';
 import type { ExploredSeries } from '../../../evidence/explore/exploration.ts';
 import { levelLagsOf } from '../../../evidence/explore/links.ts';
-import { figure, keyed } from '../../figure.ts';
+import { figure, legend } from '../../figure.ts';
 import { type Content, type Html, html, term } from '../../html.ts';
 import { longTable, othersOf, tested } from './parts.ts';
 import type { ExploreResult } from './result.ts';
@@ -12,7 +12,7 @@ const UNLINKED = { name: 'No link', colour: 'var(--faint)' };
 
 const p = (value: number | undefined): string => (value === undefined ? fixed(null) : pValue(value));
 
-export function levelsSection(result: ExploreResult): Content {
+export function levelsSection(result: ExploreResult): Html | false {
   const series = othersOf(result).sort((a, b) => Math.abs(b.levels.pearson ?? 0) - Math.abs(a.levels.pearson ?? 0));
   if (series.length === 0) return false;
   const lags = levelLagsOf(result.method.lags);
@@ -62,6 +62,6 @@ function scatter(series: readonly ExploredSeries[]): Html {
   });
   return figure(
     { type: 'levelsAndChanges', points },
-    html`<b>Correlation with the price</b>, a dot for each series<span class="legend">${[LEADING, LINKED, UNLINKED].map(keyed)}</span>`,
+    html`<b>Correlation with the price</b>, a dot for each series${legend([LEADING, LINKED, UNLINKED])}`,
   );
 }

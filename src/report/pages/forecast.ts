@@ -1,4 +1,3 @@
-import { VERSION } from '../../core/version.ts';
 import type { Forecast } from '../../study/forecast/forecast.ts';
 import {
   directionCaveat,
@@ -9,10 +8,11 @@ import {
   recordTable,
 } from '../../study/forecast/sentences.ts';
 import { figure } from '../figure.ts';
-import { type Html, html, table, term } from '../html.ts';
-import { header } from './verdict.ts';
+import { footer, header, warnings } from '../frame.ts';
+import { html, table, term } from '../html.ts';
+import { page } from '../page.ts';
 
-export function forecastSections({ result, past }: Forecast): Html {
+export function renderForecast({ result, past }: Forecast): Promise<string> {
   const { coin, bar, date, close, simulated, horizons, findings, record } = result;
   const bands = horizons[0].range.intervals.map((_, level) => [
     { time: Date.parse(date), low: close, high: close },
@@ -24,11 +24,10 @@ export function forecastSections({ result, past }: Forecast): Html {
   const joined = rows.map((row) =>
     row.flatMap((cell, i) => (heading[i] === '' ? [] : i === 0 ? cell : term(cell, row[heading.indexOf('', i)]))),
   );
-  const [recordHeading, ...recordRows] = record.length > 0 ? recordTable(result) : [];
-  const lead = html`<p class="lead">${directionCaveat(result)}</p>${findings.map(({ message }) => html`<p class="warning">${message}</p>`)}`;
-  return html`${header('no-edge', ['forecast', coin, `${bar} bars`], simulated, forecastHeadline(result), lead)}
+  const lead = html`<p class="lead">${directionCaveat(result)}</p>${warnings(findings)}`;
+  const body = html`${header('no-edge', ['forecast', coin, `${bar} bars`], simulated, forecastHeadline(result), lead)}
 ${figure({ type: 'fan', closes, bands }, html`<b>Where the close may be</b>, with a chance of 50, 80 and 95%${closes.length === 1 && '. Earlier closes are in a sealed holdout'}`)}
-${table(heading.filter(Boolean), joined, 'lrrrrrr')}
+${table([heading.filter(Boolean), ...joined])}
 <section>
   <h2>Who says so</h2>
   <p>Each figure is from the latest winner for its target and horizon, or else from a baseline. Ranges are sized by how far past forecasts missed.</p>
@@ -37,7 +36,8 @@ ${table(heading.filter(Boolean), joined, 'lrrrrrr')}
 <section>
   <h2>The live record</h2>
   <p>${recordSentence(result)}</p>
-  ${recordRows.length > 0 && table(recordHeading, recordRows, 'lrrrrrrrr')}
+  ${record.length > 0 && table(recordTable(result))}
 </section>
-<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`;
+${footer()}`;
+  return page(`${coin}: nopeek forecast`, body);
 }

@@ -1,14 +1,14 @@
 import { count, percent, points, settings } from '../../core/format.ts';
-import { VERSION } from '../../core/version.ts';
 import type { AutopsyResult } from '../../leaks/autopsy.ts';
 import { armName, autopsyHeadline } from '../../leaks/sentences.ts';
-import { figure, keyed, SERIES_COLOURS } from '../figure.ts';
-import { type Html, html, table, term } from '../html.ts';
-import { header } from './verdict.ts';
+import { coloured, figure, keyed, legend } from '../figure.ts';
+import { footer, header } from '../frame.ts';
+import { html, table, term } from '../html.ts';
+import { page } from '../page.ts';
 
-export function autopsySections(result: AutopsyResult): Html {
+export function renderAutopsy(result: AutopsyResult): Promise<string> {
   const { coin, bar, dates, simulated, seeds, models, bugs } = result;
-  const looks = models.map(({ model }, i) => ({ name: model, colour: SERIES_COLOURS[i % SERIES_COLOURS.length] }));
+  const looks = coloured(models.map(({ model }) => ({ name: model })));
   const arms = bugs.map((bug) => ({
     name: armName(bug, result),
     baseRate: bug.baseRate,
@@ -23,9 +23,9 @@ export function autopsySections(result: AutopsyResult): Html {
   ]);
   const lead = html`<p class="lead">The same data and models, run honestly and then with one known bug at a time. Each figure is the accuracy that the
   author of that bug would have reported, as a mean of ${count(seeds, 'seed')}. None of the gains could be traded.</p>`;
-  return html`${header('suspect', ['autopsy', coin, `${bar} bars`, `${dates.from} to ${dates.to}`], simulated, autopsyHeadline(result), lead)}
-${figure({ type: 'autopsy', arms, models: looks }, html`<b>Reported accuracy</b>, a dot for each seed<span class="legend">${looks.map(keyed)}<span>◆ Base rate</span></span>`)}
-<div class="tests">${table(['', 'Base rate', ...looks.map(keyed)], rows, `lr${'r'.repeat(models.length)}`)}</div>
+  const body = html`${header('suspect', ['autopsy', coin, `${bar} bars`, `${dates.from} to ${dates.to}`], simulated, autopsyHeadline(result), lead)}
+${figure({ type: 'autopsy', arms, models: looks }, html`<b>Reported accuracy</b>, a dot for each seed${legend(looks, '◆ Base rate')}`)}
+<div class="tests">${table([['', 'Base rate', ...looks.map(keyed)], ...rows])}</div>
 <section>
   <h2>How it was run</h2>
   <dl class="facts">
@@ -36,5 +36,6 @@ ${figure({ type: 'autopsy', arms, models: looks }, html`<b>Reported accuracy</b>
     <dd>A bug that adds little here is still a bug. With ${count(bugs[0].n, 'call')}, a gap of ${points(Math.sqrt(bugs[0].horizon / bugs[0].n)).slice(1)} points can be chance.</dd>
   </dl>
 </section>
-<footer>nopeek ${VERSION} · autopsy ${result.autopsy}. This is research, not financial advice.</footer>`;
+${footer([`autopsy ${result.autopsy}`])}`;
+  return page(`${coin}: nopeek autopsy`, body);
 }

@@ -1,6 +1,5 @@
 import { dirname, relative } from 'node:path';
 import { some } from '../../core/format.ts';
-import { VERSION } from '../../core/version.ts';
 import type { Period } from '../../evidence/period.ts';
 import type { FigureChart, Unit } from '../../reproduce/recipe.ts';
 import {
@@ -11,16 +10,14 @@ import {
   reproductionHeadline,
   tableRows,
 } from '../../reproduce/reproduction.ts';
-import { figure, keyed, SERIES_COLOURS } from '../figure.ts';
+import { coloured, figure, legend } from '../figure.ts';
+import { footer, generalWarnings, header } from '../frame.ts';
 import { type Html, html, table } from '../html.ts';
 import { page } from '../page.ts';
-import { dataSection } from './data.ts';
-import { luckSection } from './luck.ts';
-import { tearSheetSection } from './tear-sheet.ts';
-import { tradingSection } from './trading.ts';
-import { header } from './verdict.ts';
-
-const tabled = ([heading, ...rows]: string[][]): Html => table(heading, rows, `l${'r'.repeat(heading.length)}`);
+import { dataSection } from '../sections/data.ts';
+import { luckSection } from '../sections/luck.ts';
+import { tearSheetSection } from '../sections/tear-sheet.ts';
+import { tradingSection } from '../sections/trading.ts';
 
 export function renderReproduction(result: Reproduction, test: Period): Promise<string> {
   const { name, authors, claim, simulated, honest, gap, tables, substitutions, asPublished } = result;
@@ -34,10 +31,7 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
     ),
     `${honest.dates.first} to ${honest.dates.last}`,
   ];
-  const notes = honest.findings
-    .filter(({ file }) => file === undefined)
-    .map(({ message }) => html`<p class="warning">${message}</p>`);
-  const lead = html`<p class="lead">From ${authors}. ${claim}</p><p class="lead">${gapSentence(gap)}</p>${notes}`;
+  const lead = html`<p class="lead">From ${authors}. ${claim}</p><p class="lead">${gapSentence(gap)}</p>${generalWarnings(honest.findings)}`;
   return page(`${name}: nopeek reproduction`, [
     header(honest.verdict, about, simulated, reproductionHeadline(result), lead),
     html`
@@ -45,7 +39,7 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
   <h2>Side by side</h2>
   <p>The first column is from the authors' own data, so a figure that differs here has not been refuted. The honest study is tested on the same dates as their protocol, and has <a href="${link(honest.report)}">its own report</a>.
   ${honest.summary.evidence} ${honest.summary.costs}</p>
-  ${tabled(figureRows(result))}
+  ${table(figureRows(result))}
   ${result.exploration !== undefined && html`<p class="aside">The heat maps of each kind of market, the swings within them and the table of lags are in <a href="${link(result.exploration)}">the exploration of these dates</a>.</p>`}
   <h3>What stands in for the original</h3>
   <ul>${substitutions.map((each) => html`<li>${each}</li>`)}</ul>
@@ -53,15 +47,15 @@ export function renderReproduction(result: Reproduction, test: Period): Promise<
 <section>
   <h2>Where the gap comes from</h2>
   <p>Each row keeps the changes above it.</p>
-  ${tabled(gapRows(gap))}
+  ${table(gapRows(gap))}
 </section>`,
-    tables.map((each) => html`<section><h2>${each.title}</h2><p>${each.note}</p>${tabled(tableRows(each))}</section>`),
+    tables.map((each) => html`<section><h2>${each.title}</h2><p>${each.note}</p>${table(tableRows(each))}</section>`),
     result.charts.map(chartSection),
     tradingSection([theirs]),
     tearSheetSection(theirs),
     luckSection(asPublished.luck, theirs),
     dataSection(honest.inputs),
-    html`<footer>nopeek ${VERSION}. This is research, not financial advice.</footer>`,
+    footer(),
   ]);
 }
 
@@ -69,7 +63,7 @@ const AXIS_FORMATS: Record<Unit, string> = { share: '.1~%', skill: '+.2~%', rati
 
 function chartSection({ title, note, x, y, curves, chance }: FigureChart): Html {
   const axis = ({ name, unit }: FigureChart['x']) => ({ name, format: AXIS_FORMATS[unit] });
-  const coloured = curves.map((curve, i) => ({ ...curve, colour: SERIES_COLOURS[i % SERIES_COLOURS.length] }));
-  const chart = { type: 'lines', x: axis(x), y: axis(y), curves: coloured, chance } as const;
-  return html`<section><h2>${title}</h2><p>${note}</p>${figure(chart, html`<span class="legend">${coloured.map(keyed)}</span>`)}</section>`;
+  const lines = coloured(curves);
+  const chart = { type: 'lines', x: axis(x), y: axis(y), curves: lines, chance } as const;
+  return html`<section><h2>${title}</h2><p>${note}</p>${figure(chart, legend(lines))}</section>`;
 }
