@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
 import { DAY, formatTime, HOUR } from '../src/core/time.ts';
 import { dataFetch, dataList, dataShow, run } from '../src/index.ts';
+import { Harvest } from '../src/sentiment/posts/services/harvest.ts';
 import { readFeed } from '../src/sentiment/posts/store.ts';
 import { Workspace } from '../src/workspace/workspace.ts';
 import { folder, simulatedStudy } from './helpers.ts';
@@ -149,6 +150,14 @@ test('a headline is known from when it was first seen, in RSS and in Atom', asyn
   expect(texts(await fetched(feed))).toContain('Atom');
   world.rss = '<html>Checking your browser</html>';
   await expect(fetched(feed)).rejects.toThrow('other than RSS or Atom');
+});
+
+test('a page, such as a whole RSS feed, may hold more posts than a call takes arguments', async () => {
+  const posts = Array.from({ length: 200_000 }, (_, i) => ({ id: `${i}`, time: NOW, text: 'up' }));
+  const service = { reach: DAY, limit: 10_000, delay: 1, pages: () => [{ posts, more: false }] };
+  const harvest = new Harvest({ name: 'rss:long', subject: 'long', service }, undefined, new Set());
+  await harvest.gather({ now: () => NOW }, { ask: 'new' });
+  expect(harvest.posts.length).toBe(posts.length);
 });
 
 test('a study fetches its posts from its first date, and goes on without a feed that fails', async () => {

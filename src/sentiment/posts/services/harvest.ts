@@ -55,7 +55,7 @@ export class Harvest {
       let whole = true;
       for await (const { posts, more } of service.pages({ subject, client, from, to, limit: share })) {
         this.#received += posts.length;
-        this.posts.push(...posts.filter(({ id, text }) => text !== '' && isNew(this.#ids, id)));
+        for (const post of posts) if (post.text !== '' && isNew(this.#ids, post.id)) this.posts.push(post);
         // The last post's second may hold more.
         const last = posts.at(-1)?.time;
         if (last !== undefined)
