@@ -10,7 +10,7 @@ import { POLARITIES } from '../src/sentiment/scorer.ts';
 import { openModel } from '../src/sentiment/scorers.ts';
 import { openCheckpoint } from '../src/sentiment/transformer/checkpoint.ts';
 import { cleaned } from '../src/sentiment/transformer/clean.ts';
-import { hdba, isNew } from '../src/sentiment/transformer/hdba.ts';
+import { hdba, isHeadWeight } from '../src/sentiment/transformer/hdba.ts';
 import { publicSets } from '../src/sentiment/transformer/public-sets.ts';
 import { similarities } from '../src/sentiment/transformer/similarity.ts';
 import { Random } from '../src/stats/random.ts';
@@ -25,7 +25,7 @@ async function tinyHdba(family, head) {
   const encoder = await openCheckpoint(tinyCheckpoint(family));
   const own = {};
   const weights = (name, shape) => {
-    own[name] ??= isNew(name) ? weightsNamed(name, shape) : encoder.weights(name, shape);
+    own[name] ??= isHeadWeight(name) ? weightsNamed(name, shape) : encoder.weights(name, shape);
     return own[name];
   };
   return hdba(encoder, weights, { head, units: 4, dropout: 0, tokens: 40, readsAspect: true, classes: POLARITIES });

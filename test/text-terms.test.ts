@@ -59,11 +59,11 @@ test('runs of words are counted as joining the strings would', () => {
 
 test('a vocabulary keeps the commonest training terms, and ignores all others', () => {
   const train = bagsOf(['rare rare rare up', 'down up', 'down up flat', 'flat']);
-  expect(Vocabulary.fit(train, { minCount: 2 }).vocabulary.terms).toEqual(['up', 'down', 'flat']);
-  const { vocabulary, counts } = Vocabulary.fit(train, { size: 2 });
+  const { vocabulary, counts } = Vocabulary.fit(train, 2);
+  expect(vocabulary.terms).toEqual(['up', 'down', 'flat']);
   const termAt = (column) => vocabulary.terms[column];
-  expect(rowsOf(counts, termAt)).toEqual([{ up: 1 }, { down: 1, up: 1 }, { down: 1, up: 1 }, {}]);
-  expect(rowsOf(vocabulary.counts(bagsOf(['new down down flat'])), termAt)).toEqual([{ down: 2 }]);
+  expect(rowsOf(counts, termAt)).toEqual([{ up: 1 }, { down: 1, up: 1 }, { down: 1, up: 1, flat: 1 }, { flat: 1 }]);
+  expect(rowsOf(vocabulary.counts(bagsOf(['new down down flat'])), termAt)).toEqual([{ down: 2, flat: 1 }]);
 });
 
 test.each(expected('text').regressions)('regression on $classes.length classes equals scikit-learn', (reference) => {

@@ -1,4 +1,4 @@
-import { pick, range } from '../core/arrays.ts';
+import { keep, pick, range } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count, noted, quote, some } from '../core/format.ts';
 import { DAY, formatDuration, formatTime, periodStart } from '../core/time.ts';
@@ -41,7 +41,7 @@ export function barsOf({ name, columns, times, period, utcOffsets }: Dataset): C
       : (columns.get(names[field] ?? '') ?? times.map(() => NaN)),
   );
   // Of several versions of a bar, the first is the one that could be traded.
-  const priced = range(0, times.length).filter((i) => all.close[i] > 0 && times[i] !== times[i - 1]);
+  const priced = keep(range(0, times.length), (i) => all.close[i] > 0 && times[i] !== times[i - 1]);
   const bars = barsFrom(period, (field) => pick(all[field], priced));
   const unpriced = new Set(times).size - priced.length;
   const message = `Skipped ${count(unpriced, 'row')} without a closing price above zero.`;
@@ -91,7 +91,7 @@ export function joinBars(parts: readonly Bars[], names: readonly string[]): Bars
   }
   const all = barsFrom(parts[0].bar, (field) => Float64Array.from(parts.flatMap((part) => Array.from(part[field]))));
   const order = range(0, all.times.length).sort((a, b) => all.times[a] - all.times[b] || a - b);
-  const distinct = order.filter((current, i) => {
+  const distinct = keep(order, (current, i) => {
     if (all.times[current] !== all.times[order[i - 1]]) return true;
     if (all.close[current] === all.close[order[i - 1]]) return false;
     const date = formatTime(all.times[current]);

@@ -1,5 +1,5 @@
 // What the columns of a price file must have in common, and what it means when they do not.
-import { range } from '../core/arrays.ts';
+import { keep, range } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { amount, count, noted, percent, quote, some } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
@@ -22,9 +22,9 @@ export function checkPriceNames(file: string, { times, columns }: Observations):
   const prices = [names.high, names.low, names.close, ...(names.open ? [names.open] : [])];
   const all = prices.map((name) => columns.get(name) as Float64Array);
   const [high, low, close] = all;
-  const ranged = range(0, times.length).filter((i) => Math.abs(high[i] - low[i]) > 0 && close[i] > 0);
+  const ranged = keep(range(0, times.length), (i) => Math.abs(high[i] - low[i]) > 0 && close[i] > 0);
   const leads = (values: Float64Array, sign: number): number =>
-    ranged.filter((i) => all.every((other) => !(sign * other[i] > sign * values[i]))).length / ranged.length;
+    keep(ranged, (i) => all.every((other) => !(sign * other[i] > sign * values[i]))).length / ranged.length;
 
   for (const [name, values, sign, extreme] of [
     [names.high, high, 1, 'highest'],
@@ -50,7 +50,8 @@ export function unswapVolumes({ times, columns }: Observations): Finding[] {
   const [close, coins, money] = [names.close, names.volume, quoted].map((name) => columns.get(name ?? ''));
   if (!close || !coins || !money) return [];
   const isNear = (price: number, i: number): boolean => Math.abs(Math.log(price / close[i])) < 0.5;
-  const swapped = range(0, times.length).filter(
+  const swapped = keep(
+    range(0, times.length),
     (i) => isNear(coins[i] / money[i], i) && Math.abs(Math.log(close[i])) > 1,
   );
   for (const i of swapped) [coins[i], money[i]] = [money[i], coins[i]];

@@ -7,7 +7,7 @@ export const CALENDAR = [
   { name: 'year', months: 12, days: 365, slack: 4 },
 ];
 
-const CALENDAR_BY_PERIOD = new Map(CALENDAR.map((calendar) => [calendar.days * DAY, calendar]));
+export const CALENDAR_BY_PERIOD = new Map(CALENDAR.map((calendar) => [calendar.days * DAY, calendar]));
 const USUAL = '1m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d 1w'.split(' ').map(parseDuration);
 
 /** How long each row lasts: the median step between sorted times. A day if there is only one. */

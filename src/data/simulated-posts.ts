@@ -21,17 +21,16 @@ const LIKES = { most: 10, whenRight: 10 };
  */
 export function postsCsv({ times, close }: Bars, tone: Float64Array, seed: number): string {
   const [random, readers] = ['posts', 'likes'].map((name) => new Random(seed, name));
-  const any = (items: readonly string[]): string => items[Math.floor(random.uniform() * items.length)];
   const lines = Array.from(times).flatMap((start, day) => {
-    const length = POSTS_A_DAY.fewest + Math.floor(random.uniform() * (POSTS_A_DAY.most - POSTS_A_DAY.fewest + 1));
+    const length = POSTS_A_DAY.fewest + random.below(POSTS_A_DAY.most - POSTS_A_DAY.fewest + 1);
     return Array.from({ length }, () => {
       const bullish = random.uniform() < AGREEING === tone[day] > 0;
       const opinions = bullish ? BULLISH : BEARISH;
-      const text =
-        `${any(OPENERS)} ${any(SUBJECTS)} ${any(random.uniform() < OPINIONATED ? opinions : NEUTRAL)}`.trim();
-      const time = new Date(start + Math.floor(random.uniform() * DAY)).toISOString().slice(0, 19);
+      const [opener, subject] = [random.choice(OPENERS), random.choice(SUBJECTS)];
+      const text = `${opener} ${subject} ${random.choice(random.uniform() < OPINIONATED ? opinions : NEUTRAL)}`.trim();
+      const time = new Date(start + random.below(DAY)).toISOString().slice(0, 19);
       const right = bullish === close[day + 1] > close[day];
-      return `${time}Z,"${text}",${Math.floor(readers.uniform() * LIKES.most * (right ? LIKES.whenRight : 1))}\n`;
+      return `${time}Z,"${text}",${readers.below(LIKES.most * (right ? LIKES.whenRight : 1))}\n`;
     }).sort();
   });
   return `time,text,likes\n${lines.join('')}`;

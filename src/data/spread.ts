@@ -1,8 +1,8 @@
 // Someone who merges a slow series into a faster table copies each value over the rows of its period, or draws a line
 // between two values. Either way a row then holds what was known only later.
-import { keep, range } from '../core/arrays.ts';
+import { keep, minBy, range } from '../core/arrays.ts';
 import { DAY, HOUR, periodStart } from '../core/time.ts';
-import { CALENDAR, periodEnd } from './period.ts';
+import { CALENDAR, CALENDAR_BY_PERIOD, periodEnd } from './period.ts';
 
 /** The longer periods that a column's values belong to. They start `offset` after the plain boundary. */
 export interface Spread {
@@ -14,7 +14,7 @@ const FIXED = [7 * DAY, DAY, 12 * HOUR, 8 * HOUR, 4 * HOUR, HOUR];
 
 /** When the period that holds `time` starts. */
 function startOf(time: number, { period, offset }: Spread): number {
-  const months = CALENDAR.find(({ days }) => days * DAY === period)?.months;
+  const months = CALENDAR_BY_PERIOD.get(period)?.months;
   if (!months) return periodStart(time, period, offset);
   const date = new Date(time - offset);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() - (date.getUTCMonth() % months)) + offset;
@@ -40,9 +40,9 @@ export function spreadOf(times: Float64Array, values: Float64Array, shortest: nu
   return candidates.find((spread) => {
     if (spread.period < 2 * shortest) return false;
     const opens = (i: number): boolean => startOf(times[i], spread) > times[i - 1];
-    const aligned = changes.filter(opens).length;
+    const aligned = keep(changes, opens).length;
     if (aligned < 0.9 * changes.length) return false;
-    const periods = range(1, times.length).filter(opens).length;
+    const periods = keep(range(1, times.length), opens).length;
     // A policy rate changes only on Thursdays, but on few of them. And a few changes can line up by chance.
     return aligned >= periods / 4 && (periods / times.length) ** aligned < 1e-3;
   });
@@ -51,7 +51,7 @@ export function spreadOf(times: Float64Array, values: Float64Array, shortest: nu
 function commonest(values: readonly number[]): number {
   const counts = new Map<number, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].reduce((best, each) => (each[1] > best[1] ? each : best))[0];
+  return minBy([...counts], ([, count]) => -count)[0];
 }
 
 /** Whether many values lie on straight lines between their neighbours, at slopes that neither a count nor rounding explains. */

@@ -1,5 +1,5 @@
 // What a column's name and values show about when it could have been known.
-import { pick, presentIn } from '../core/arrays.ts';
+import { groupBy, pick, presentIn } from '../core/arrays.ts';
 import { some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
 import type { Dataset, Trait } from './dataset.ts';
@@ -35,18 +35,14 @@ export function withheldBecause(dataset: Dataset, column: string): string | unde
 
 /** `a, b (one reason); c (another)`, for the columns that have a reason. */
 function listed(columns: readonly string[], reasonOf: (column: string) => string | undefined): string {
-  const reasons = columns.map(reasonOf);
-  const named = (reason: string): string[] => columns.filter((_, i) => reasons[i] === reason);
-  return [...new Set(reasons)]
-    .flatMap((reason) =>
-      reason
-        ? `${some(
-            named(reason).map((name) => (name.includes(',') ? `"${name}"` : name)),
-            6,
-          )} (${reason})`
-        : [],
-    )
-    .join('; ');
+  const reasoned = columns
+    .map((column) => ({ name: column.includes(',') ? `"${column}"` : column, reason: reasonOf(column) ?? '' }))
+    .filter(({ reason }) => reason);
+  const groups = groupBy(reasoned, ({ reason }) => reason).map((group) => {
+    const names = group.map(({ name }) => name);
+    return `${some(names, 6)} (${group[0].reason})`;
+  });
+  return groups.join('; ');
 }
 
 /** Notes on the columns that stay out or come late. `named` are the only ones in use, if a study names any. */

@@ -6,7 +6,7 @@ import { cnn, cnnNetwork } from '../models/cnn.ts';
 import type { Model } from '../models/model.ts';
 import { networkModel } from '../models/network.ts';
 import { scalesOf } from '../models/scaling.ts';
-import { marginOf } from '../sentiment/ngram/logistic.ts';
+import { marginOf } from '../sentiment/text/sparse.ts';
 import { fitBayes } from '../sentiment/words/bayes.ts';
 import { countsOf, trainingCounts } from '../sentiment/words/calibrated.ts';
 import { classesOf } from '../sentiment/words/classes.ts';

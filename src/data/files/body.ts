@@ -1,9 +1,11 @@
 import { InputError } from '../../core/errors.ts';
+import { count, noted, some } from '../../core/format.ts';
 import { Growing } from '../../core/growing.ts';
-import type { Table } from '../tables/table.ts';
+import type { Finding } from '../../core/types.ts';
+import { isBlank, type Table } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
 import type { Columns } from './columns.ts';
-import { isBlank, type Layout } from './layout.ts';
+import type { Layout } from './layout.ts';
 import { isNumber } from './numbers.ts';
 
 /** A column of dates. Each distinct cell is kept once, since a long table repeats them. */
@@ -89,4 +91,19 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
     );
   }
   return { rows: rows.values, times, releases, notes, short };
+}
+
+export function bodyFindings({ short, notes }: Body): Finding[] {
+  return [
+    ...noted(
+      'short-rows',
+      short.length,
+      `The last cells are missing in ${count(short.length, 'row')} (row ${some(short)}). Check that no value has slipped into another column.`,
+    ),
+    ...noted(
+      'text-rows',
+      notes.length,
+      `Skipped ${count(notes.length, 'row')} of notes or totals (row ${some(notes)}).`,
+    ),
+  ];
 }

@@ -2,7 +2,7 @@ import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import { type Cell, checkWidth, MAX_COLUMNS } from '../tables/table.ts';
+import { checkWidth, isBlank, MAX_COLUMNS } from '../tables/table.ts';
 import { isStamp, isWholeDay } from './dates.ts';
 import {
   HEADERLESS,
@@ -44,8 +44,6 @@ export interface Layout {
 }
 
 type Row = readonly string[];
-
-export const isBlank = (cells: readonly Cell[]): boolean => cells.every((cell) => String(cell).trim() === '');
 
 /** Finds the table from a file's first rows. */
 export function layoutOf(file: string, rows: readonly Row[]): Layout {

@@ -13,7 +13,7 @@ import { recognise } from '../sources.ts';
 import { tableOf } from '../tables/formats.ts';
 import { watched } from '../tables/table.ts';
 import { traitsOf } from '../traits.ts';
-import { type Body, readBody } from './body.ts';
+import { type Body, bodyFindings, readBody } from './body.ts';
 import { type Coded, Columns } from './columns.ts';
 import type { DateOrder } from './dates.ts';
 import { ranked, split } from './groups.ts';
@@ -80,7 +80,6 @@ export async function readDataset(file: string, options: Reading = {}, now: numb
   const name = basename(file);
   const values = [...observations.columns.keys()];
   const unused = words.filter((each) => each.texts.length > 1 && !members.keys.includes(each.name));
-  const { notes } = body;
   const dataset: Dataset = {
     name,
     source: recognise({ file: name, header: layout.names, values }, period),
@@ -98,16 +97,7 @@ export async function readDataset(file: string, options: Reading = {}, now: numb
         members.keys.length,
         `Its rows hold ${count(members.count, 'series', 'series')}, described by ${some(members.keys)}. Each has columns of its own.`,
       ),
-      ...noted(
-        'short-rows',
-        body.short.length,
-        `The last cells are missing in ${count(body.short.length, 'row')} (row ${some(body.short)}). Check that no value has slipped into another column.`,
-      ),
-      ...noted(
-        'text-rows',
-        notes.length,
-        `Skipped ${count(notes.length, 'row')} of notes or totals (row ${some(notes)}).`,
-      ),
+      ...bodyFindings(body),
       ...noted('repeated-rows', repeats, `Skipped ${count(repeats, 'row')} that another row repeats exactly.`),
       ...noted(
         'unfinished',

@@ -80,7 +80,8 @@ async function ask(client: Client, ids: readonly string[], start: number, end: n
   } catch (error) {
     const said = error instanceof ServiceError ? error.body : '';
     const heavy = said.includes('weight_exceeded');
-    if (!(heavy && (ids.length > 1 || end - start > 30 * DAY)) && !said.includes('series_not_found')) throw error;
+    const divisible = ids.length > 1 || end - start > 30 * DAY;
+    if (!((heavy && divisible) || said.includes('series_not_found'))) throw error;
     if (ids.length > 1) {
       for (const half of [ids.slice(0, ids.length >> 1), ids.slice(ids.length >> 1)])
         await ask(client, half, start, end, found);

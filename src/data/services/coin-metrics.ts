@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { ServiceError } from '../../core/errors.ts';
 import { noted, some } from '../../core/format.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { idsOf, offeredBy, translate } from '../onchain/metrics.ts';
 import type { Client, Endpoint } from './http.ts';
-import { coinIn, dateOf, numeric, type Reading, type Service, shaped } from './service.ts';
+import { checkCursor, coinIn, dateOf, numeric, type Reading, type Service, shaped } from './service.ts';
 
 const ENDPOINT: Endpoint = {
   url: 'https://community-api.coinmetrics.io',
@@ -58,8 +57,7 @@ async function days(client: Client, coin: string, start: number | undefined): Pr
       readings.push({ time, knownAt, values: translate('coin-metrics', (id) => shaped(numeric, row[id])) });
     }
     if (!page.next_page_url) return readings;
-    if (asked.has(page.next_page_url)) throw new ServiceError('its pages do not advance');
-    asked.add(page.next_page_url);
+    checkCursor(asked, page.next_page_url);
     // Only the link's query is followed, so that no reply can send the next call to another host.
     query = Object.fromEntries(new URL(page.next_page_url).searchParams);
   }

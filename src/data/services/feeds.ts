@@ -1,5 +1,5 @@
 // A feed is a service and a subject, as in `fred:DGS10`. It can stand wherever a file does.
-import { InputError } from '../../core/errors.ts';
+import { InputError, ServiceError } from '../../core/errors.ts';
 import type { Client } from './http.ts';
 import type { Service } from './service.ts';
 
@@ -56,4 +56,13 @@ export async function feedOf<Kind extends Pick<Service, 'example' | 'subject'>>(
   }
   const subject = service.subject(parts.subject, client);
   return { name: `${parts.service}:${subject}`, service, subject };
+}
+
+/** Without its key, a new feed is a mistake, and one that is in the store only fails. */
+export function checkKey(
+  { name, service: { key } }: Feed<Pick<Service, 'key'>>,
+  client: Client,
+  Failure: typeof InputError | typeof ServiceError = ServiceError,
+): void {
+  if (key && !client.env(key)) throw new Failure(`${name} needs a key in the environment variable ${key}`);
 }

@@ -7,7 +7,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { Dataset } from '../dataset.ts';
 import { periodEnd } from '../period.ts';
 import { latestOf, saveFetched, storedFeeds } from '../store.ts';
-import { type Feed, feedOf, SERVICES } from './feeds.ts';
+import { checkKey, type Feed, feedOf, SERVICES } from './feeds.ts';
 import { Client, type Network } from './http.ts';
 import type { Service } from './service.ts';
 import { update } from './update.ts';
@@ -73,15 +73,6 @@ export async function fetchFeeds(
       outcomes.flatMap(({ dataset }) => dataset ?? []),
     );
   return outcomes;
-}
-
-/** Without its key, a new feed is a mistake, and one that is in the store only fails. */
-export function checkKey(
-  { name, service: { key } }: { name: string; service: { key?: string } },
-  client: Client,
-  Failure: typeof InputError | typeof ServiceError = ServiceError,
-): void {
-  if (key && !client.env(key)) throw new Failure(`${name} needs a key in the environment variable ${key}`);
 }
 
 async function refresh(

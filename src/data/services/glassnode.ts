@@ -3,6 +3,7 @@ import { InputError, ServiceError } from '../../core/errors.ts';
 import { noted, quote, some } from '../../core/format.ts';
 import { DAY, HOUR } from '../../core/time.ts';
 import { parseStamp } from '../files/dates.ts';
+import { instantOf } from '../files/times.ts';
 import { idsOf, offeredBy, translate } from '../onchain/metrics.ts';
 import type { Client, Endpoint } from './http.ts';
 import { coinIn, numeric, type Reading, type Service, shaped, unless } from './service.ts';
@@ -74,7 +75,7 @@ async function points(client: Client, coin: string, path: string, start: number 
     const computed = parseStamp(computed_at, 'dmy');
     return {
       time: 1000 * t,
-      knownAt: computed ? Math.max(computed.clock - computed.offset, 1000 * t + DAY + 3 * HOUR) : undefined,
+      knownAt: computed ? Math.max(instantOf(computed), 1000 * t + DAY + 3 * HOUR) : undefined,
       values: o
         ? Object.fromEntries(Object.entries(o).map(([part, value]) => [`${name}.${part}`, value]))
         : { [name]: v },

@@ -1,5 +1,6 @@
 // What a service's client takes and gives, and the little that all of them share.
 import { z } from 'zod';
+import { isNew } from '../../core/arrays.ts';
 import { InputError, ServiceError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
@@ -63,6 +64,11 @@ export function shaped<Shape extends z.ZodType>(shape: Shape, reply: unknown): z
   if (!error) return data;
   const where = error.issues[0].path.join('.');
   throw new ServiceError(`its reply has a form that nopeek does not know${where ? `, at ${where}` : ''}`);
+}
+
+/** Paging would never end if a service gave a cursor for the second time. */
+export function checkCursor<Cursor>(used: Set<Cursor>, cursor: Cursor): void {
+  if (!isNew(used, cursor)) throw new ServiceError('its pages do not advance');
 }
 
 export function coinIn(given: string): string {

@@ -1,10 +1,9 @@
 // X's API: its paging, which the feeds of posts use too, and its daily counts.
 import { z } from 'zod';
-import { isNew } from '../../core/arrays.ts';
 import { ServiceError } from '../../core/errors.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
 import type { Call, Client, Endpoint } from './http.ts';
-import { numeric, type Reading, type Service, shaped } from './service.ts';
+import { checkCursor, numeric, type Reading, type Service, shaped } from './service.ts';
 
 // The full archive allows 300 calls in 15 minutes.
 const ENDPOINT: Endpoint = { url: 'https://api.x.com', variable: 'NOPEEK_X_URL', interval: 3000, timeout: 30_000 };
@@ -44,7 +43,7 @@ export async function* xPages(
 ): AsyncGenerator<z.output<typeof PAGE>> {
   const used = new Set<string | undefined>();
   for (let next: string | undefined; ; ) {
-    if (!isNew(used, next)) throw new ServiceError('its pages do not advance');
+    checkCursor(used, next);
     const page: z.output<typeof PAGE> = shaped(PAGE, await askX(client, path, { ...query(), [token]: next }));
     if (!page.data && page.errors) throw new ServiceError(`it answered ${page.errors[0]?.title.slice(0, 200)}`);
     yield page;

@@ -1,11 +1,11 @@
 import { InputError } from '../../core/errors.ts';
 import { csvTable } from './csv.ts';
-import { jsonTable } from './json.ts';
+import { JSON_ENDING, jsonTable } from './json.ts';
 import type { Table } from './table.ts';
 
 /** By the end of the file's name. Readers with large dependencies are loaded when needed. */
 const FORMATS: readonly (readonly [RegExp, (file: string) => Promise<Table>])[] = [
-  [/\.(json|jsonl|ndjson)(\.gz)?$/i, jsonTable],
+  [JSON_ENDING, jsonTable],
   [/\.(parquet|parq|pq)(\.gz(ip)?)?$/i, async (file) => (await import('./parquet.ts')).parquetTable(file)],
   [/\.xls[xm]$/i, async (file) => (await import('./workbook.ts')).workbookTable(file)],
   [/\.(xlsb?|ods|numbers)$/i, refuse('Save it as .xlsx or CSV')],

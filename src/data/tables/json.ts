@@ -3,6 +3,7 @@ import { entriesIn, fieldsOf, isRecord } from './json-shapes.ts';
 import { cellOf, checkWidth, type Row, type Table, tableFrom } from './table.ts';
 import { notA, textOf } from './text.ts';
 
+export const JSON_ENDING = /\.(json|jsonl|ndjson)(\.gz)?$/i;
 const MAX_DOCUMENT_MEGABYTES = 200;
 
 /** JSON or JSON Lines. Nested keys are joined with dots, and the header counts as row 1. */
@@ -35,7 +36,7 @@ export async function jsonTable(file: string): Promise<Table> {
   });
 }
 
-async function* entriesOf(file: string): AsyncGenerator<unknown[]> {
+export async function* entriesOf(file: string): AsyncGenerator<unknown[]> {
   for await (const { values, lines } of documentsOf(file)) yield lines ? values : entriesIn(values[0]);
 }
 

@@ -33,11 +33,9 @@ export async function parquetTable(path: string): Promise<Table> {
     const levels = columns.map(levelsOf);
     yield (levels.at(-1) ?? []).map((_, level) => levels.map((names) => names[level] ?? ''));
     let rowStart = 0;
+    const ends = [0];
+    for (const { num_rows } of metadata.row_groups) ends.push(ends[ends.length - 1] + Number(num_rows));
     // The first rows are read apart, since opening a table needs no more.
-    const ends = metadata.row_groups.reduce(
-      (all, { num_rows }) => all.concat(all[all.length - 1] + Number(num_rows)),
-      [0],
-    );
     for (const rowEnd of [Math.min(HEAD_ROWS, Number(metadata.num_rows)), ...ends.filter((end) => end > HEAD_ROWS)]) {
       const count = rowEnd - rowStart;
       const values = new Map<string, Values>(

@@ -33,6 +33,8 @@ export function checkWidth(file: string, width: number): void {
   if (width > MAX_COLUMNS) throw new InputError(`${file} has over ${MAX_COLUMNS} columns, the limit. Keep fewer.`);
 }
 
+export const isBlank = (cells: Row): boolean => cells.every((cell) => String(cell).trim() === '');
+
 export function cellOf(value: unknown): Cell {
   if (typeof value === 'string' || typeof value === 'number') return value;
   // A day alone must not pass for its first instant, since a release may have come at any hour of it.

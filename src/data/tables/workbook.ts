@@ -19,7 +19,8 @@ export async function workbookTable(file: string): Promise<Table> {
   const sizes = sheets.map(
     ({ data }) => data.filter((cells) => cells.filter((cell) => cell !== null).length > 1).length,
   );
-  const full = sheets.filter((_, i) => sizes[i] > SIDE_SHEET * Math.max(...sizes));
+  const fullest = Math.max(...sizes);
+  const full = sheets.filter((_, i) => sizes[i] > SIDE_SHEET * fullest);
   if (full.length > 1) {
     const names = some(full.map(({ sheet }) => quote(sheet)));
     throw new InputError(`${file} has tables on several sheets: ${names}. Save each as a file of its own.`);

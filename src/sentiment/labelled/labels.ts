@@ -1,7 +1,12 @@
 // What a file's labels mean.
 import { InputError } from '../../core/errors.ts';
 import { quote, some } from '../../core/format.ts';
-import { POLARITIES, type Polarity } from '../scorer.ts';
+import { POLARITIES, type Polarity, type Query } from '../scorer.ts';
+
+/** An example as a file states it, before its label has a meaning. */
+export interface Entry extends Query {
+  readonly label: string;
+}
 
 /** Examples whose label means `skip` are left out. */
 export type Meaning = Polarity | 'skip';

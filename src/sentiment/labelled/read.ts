@@ -3,8 +3,7 @@ import { InputError } from '../../core/errors.ts';
 import { wholeText } from '../../data/tables/text.ts';
 import { checkLength, type Example } from '../scorer.ts';
 import type { ColumnOptions } from './columns.ts';
-import type { Entry } from './entry.ts';
-import { isLabelWord, labelOf, type Meaning, meaningsOf } from './labels.ts';
+import { type Entry, isLabelWord, labelOf, type Meaning, meaningsOf } from './labels.ts';
 import { tableEntries } from './tables.ts';
 
 export interface LabelledOptions extends ColumnOptions {

@@ -1,7 +1,7 @@
 // The two layouts of SemEval-2014 Task 4 (Pontiki et al.).
 import { DomUtils, parseDocument } from 'htmlparser2';
 import { InputError } from '../../core/errors.ts';
-import type { Entry } from './entry.ts';
+import type { Entry } from './labels.ts';
 
 const BRACKETS: Record<string, string> = { '-LRB-': '(', '-RRB-': ')' };
 const SEGMENT_LABELS = new Map([

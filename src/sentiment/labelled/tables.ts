@@ -1,10 +1,10 @@
 import { InputError } from '../../core/errors.ts';
 import { tableOf } from '../../data/tables/formats.ts';
-import { documentsOf } from '../../data/tables/json.ts';
-import { entriesIn, isRecord, type JsonRecord } from '../../data/tables/json-shapes.ts';
-import { cellOf, type Table, tableFrom } from '../../data/tables/table.ts';
+import { entriesOf, JSON_ENDING } from '../../data/tables/json.ts';
+import { isRecord, type JsonRecord } from '../../data/tables/json-shapes.ts';
+import { cellOf, isBlank, type Table, tableFrom } from '../../data/tables/table.ts';
 import { type ColumnOptions, columnFor, columnsOf } from './columns.ts';
-import type { Entry } from './entry.ts';
+import type { Entry } from './labels.ts';
 
 const MAX_ROWS = 2_000_000;
 /** One item of SEntFiN's `{'Moody's': 'neutral', …}`. Apostrophes there are not escaped, so no parser reads it. */
@@ -16,7 +16,7 @@ export async function tableEntries(file: string, options: ColumnOptions): Promis
   const entries: Entry[] = [];
   await table.each((cells, row) => {
     const cell = (column: number): string => String(cells[column] ?? '');
-    if (row <= columns.header || cells.every((_, column) => cell(column).trim() === '')) return;
+    if (row <= columns.header || isBlank(cells)) return;
     if (cells.slice(columns.width).some((extra) => extra !== '')) {
       throw new InputError(`${file}, row ${row} has more cells than the header. Put its text in quotation marks.`);
     }
@@ -32,12 +32,12 @@ export async function tableEntries(file: string, options: ColumnOptions): Promis
 
 /** JSON in which each text lists its labelled aspects, as FinEntity and FiQA do, with a row for each aspect. */
 async function annotationsOf(file: string, options: ColumnOptions): Promise<Table | undefined> {
-  if (!/\.(json|jsonl|ndjson)(\.gz)?$/i.test(file)) return undefined;
+  if (!JSON_ENDING.test(file)) return undefined;
   const hasColumn = (role: 'text' | 'label', value: unknown): value is JsonRecord =>
     isRecord(value) && columnFor(role, Object.keys(value), options) >= 0;
   const rows: JsonRecord[] = [];
-  for await (const { values, lines } of documentsOf(file)) {
-    for (const record of (lines ? values : entriesIn(values[0])).filter((entry) => hasColumn('text', entry))) {
+  for await (const entries of entriesOf(file)) {
+    for (const record of entries.filter((entry) => hasColumn('text', entry))) {
       const annotations = Object.values(record).filter(Array.isArray).flat();
       const text = Object.values(record)[columnFor('text', Object.keys(record), options)];
       for (const each of annotations)

@@ -1,31 +1,11 @@
 import { range } from '../../core/arrays.ts';
 import { LOSSES } from '../../stats/loss.ts';
 import type { Random } from '../../stats/random.ts';
-import type { SparseRows } from '../text/bags.ts';
+import { addRow, marginOf, type SparseRows } from '../text/sparse.ts';
 
 const MAX_PASSES = 200;
 const NEWTON_STEPS = 20;
 const sigmoid = LOSSES.probability.predict;
-
-/** A row's weighted sum. The last weight is the intercept. */
-export function marginOf({ starts, columns, values }: SparseRows, row: number, weights: Float64Array): number {
-  let total = weights[weights.length - 1];
-  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
-    total += weights[columns[entry]] * values[entry];
-  return total;
-}
-
-/** Adds `step` times a row, and its 1 for the intercept, to the weights. */
-export function addRow(
-  weights: Float64Array,
-  { starts, columns, values }: SparseRows,
-  row: number,
-  step: number,
-): void {
-  for (let entry = starts[row], end = starts[row + 1]; entry < end; entry++)
-    weights[columns[entry]] += step * values[entry];
-  weights[weights.length - 1] += step;
-}
 
 /**
  * Minimises `c` times the summed log loss plus half the squared weights, intercept included, as LIBLINEAR does: by

@@ -3,10 +3,11 @@ import { LOSSES } from '../../stats/loss.ts';
 import { sum } from '../../stats/moments.ts';
 import { Random } from '../../stats/random.ts';
 import { type Example, POLARITIES, type Polarity, type Query, type Sentiment, sentimentFrom } from '../scorer.ts';
-import { bagsOf, documentCounts, type SparseRows } from '../text/bags.ts';
+import { bagsOf } from '../text/bags.ts';
+import { documentCounts, marginOf, type SparseRows } from '../text/sparse.ts';
 import type { TermOptions } from '../text/terms.ts';
 import { Vocabulary } from '../text/vocabulary.ts';
-import { fitLogistic, marginOf } from './logistic.ts';
+import { fitLogistic } from './logistic.ts';
 
 /** What turns texts into rows. */
 export interface Encoding {
@@ -26,7 +27,7 @@ const textsOf = (queries: readonly Query[]): string[] => queries.map(({ text }) 
 
 /** The rows are those of scikit-learn's `TfidfVectorizer(binary=True)`. */
 export function fitEncoding(train: readonly Query[], options: TermOptions, minCount: number): [Encoding, SparseRows] {
-  const { vocabulary, counts } = Vocabulary.fit(bagsOf(textsOf(train), options), { minCount });
+  const { vocabulary, counts } = Vocabulary.fit(bagsOf(textsOf(train), options), minCount);
   const rarity = Float64Array.from(documentCounts(counts), (count) => 1 + Math.log((1 + train.length) / (1 + count)));
   return [{ options, vocabulary, rarity }, weighted(counts, rarity)];
 }

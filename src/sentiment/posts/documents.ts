@@ -47,7 +47,7 @@ function open(record: JsonRecord, visit: (fields: Fields) => void, setting: Sett
   // Telegram's notices, such as that a channel was made, have a title.
   if (record.type === 'service') return [[], setting];
   const fields = fieldsOf(record, setting);
-  const wraps = LISTS.some((key) => isRecord([record[key]].flat()[0]) && Array.isArray(record[key]));
+  const wraps = LISTS.some((key) => Array.isArray(record[key]) && isRecord(record[key][0]));
   if (!wraps && (fields.time ? fields.text || fields.title : fields.text && fields.id)) {
     visit(fields);
     return [[record.comments, record.replies], setting];

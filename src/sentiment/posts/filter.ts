@@ -33,7 +33,7 @@ export async function filterPosts(
   }
   const authors = accounts && new Set(accounts.map((name) => name.trim().replace(/^@/, '').toLowerCase()));
   const guess = language === undefined ? undefined : (await import('../text/language.ts')).languageOf;
-  const today = { day: NaN, keys: new Set<string>() };
+  let today = { day: NaN, keys: new Set<string>() };
   const spoken = ({ language: given, text }: Post): string | undefined =>
     /^[a-z]{2}\b/.exec(given)?.[0] ?? guess?.(text);
 
@@ -61,7 +61,7 @@ export async function filterPosts(
   const kept = keep(posts.order(), (index) => {
     const post = posts.at(index);
     const day = Math.floor(post.knownAt / DAY);
-    if (day !== today.day) Object.assign(today, { day, keys: new Set() });
+    if (day !== today.day) today = { day, keys: new Set() };
     const rule = rules.findIndex(([, , drops]) => drops(post, index));
     if (rule >= 0) counts[rule]++;
     return rule < 0;

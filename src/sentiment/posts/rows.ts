@@ -3,9 +3,9 @@ import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote, some } from '../../core/format.ts';
 import { isStamp } from '../../data/files/dates.ts';
-import { isBlank } from '../../data/files/layout.ts';
 import { isNumber } from '../../data/files/numbers.ts';
 import { tableOf } from '../../data/tables/formats.ts';
+import { isBlank } from '../../data/tables/table.ts';
 import { type Fields, offer, type Role, rolesOf, type Visitor } from './fields.ts';
 
 type Row = readonly string[];

@@ -45,6 +45,9 @@ export interface Series extends Observations {
   readonly weighted: number;
 }
 
+const NO_POSTS = { count: 0, sum: 0, squares: 0, bullish: 0, bearish: 0, weight: 0, weightedSum: 0 };
+type Totals = typeof NO_POSTS;
+
 /** `settled` is how long after a post its likes may count as final. Without it, they must have been counted in its period. */
 export function seriesOf(
   posts: Posts,
@@ -53,12 +56,11 @@ export function seriesOf(
   grid: Grid,
   settled?: number,
 ): Series {
-  const blank = () => ({ count: 0, sum: 0, squares: 0, bullish: 0, bearish: 0, weight: 0, weightedSum: 0 });
-  const periods = new Map<number, ReturnType<typeof blank>>();
-  const totalsAt = (time: number): ReturnType<typeof blank> => {
+  const periods = new Map<number, Totals>();
+  const totalsAt = (time: number): Totals => {
     const start = startOf(time, grid);
-    if (!periods.has(start)) periods.set(start, blank());
-    return periods.get(start) as ReturnType<typeof blank>;
+    if (!periods.has(start)) periods.set(start, { ...NO_POSTS });
+    return periods.get(start) as Totals;
   };
   let weighted = 0;
   sample.posts.forEach((post, i) => {
@@ -84,8 +86,7 @@ export function seriesOf(
   });
 
   const times = Float64Array.from(periods.keys()).sort();
-  const column = (value: (totals: ReturnType<typeof blank>) => number): Float64Array =>
-    times.map((time) => value(totalsAt(time)));
+  const column = (value: (totals: Totals) => number): Float64Array => times.map((time) => value(totalsAt(time)));
   const columns = new Map([
     ['volume', times.map((time) => sample.volumes.get(time) ?? NaN)],
     ['mean', column(({ sum, count }) => sum / count)],

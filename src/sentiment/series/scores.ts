@@ -1,5 +1,6 @@
 // Scores many posts, each for one coin or as a whole, and never the same one twice.
 import { setImmediate } from 'node:timers/promises';
+import { pick } from '../../core/arrays.ts';
 import { stopIfAsked } from '../../core/errors.ts';
 import { idOf } from '../../core/hash.ts';
 import { VERSION } from '../../core/version.ts';
@@ -19,6 +20,10 @@ export interface Answers {
   readonly scores: Float64Array;
   /** -1, 0 or 1, for negative, neutral or positive. */
   readonly sides: Int8Array;
+}
+
+export function answersAt({ scores, sides }: Answers, places: Int32Array): Answers {
+  return { scores: pick(scores, places), sides: new Int8Array(pick(sides, places)) };
 }
 
 const BATCH = 4096;

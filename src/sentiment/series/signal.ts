@@ -1,5 +1,5 @@
 // From posts to one coin's series, as a dataset that a study takes like any other.
-import { keep, pick, range } from '../../core/arrays.ts';
+import { keep, range } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { count, fixed, noted } from '../../core/format.ts';
 import { formatDuration } from '../../core/time.ts';
@@ -12,7 +12,7 @@ import { BUILT_IN, DEFAULT_SCORER, openScorer, type ScorerContext } from '../sco
 import { tokensOf } from '../text/tokens.ts';
 import { type Grid, sampleOf, seriesOf } from './daily.ts';
 import type { Gathered } from './gather.ts';
-import { scorePosts } from './scores.ts';
+import { answersAt, scorePosts } from './scores.ts';
 
 export interface SignalOptions extends Filters {
   readonly scorer?: string;
@@ -96,13 +96,7 @@ export async function signalOf(
     const stays = (post: number): boolean => post < start || post >= end;
     const places = keep(range(0, sample.posts.length), (place) => stays(sample.posts[place]));
     const rest = { posts: keep(sample.posts, stays), volumes: sampleOf(posts, keep(own, stays), grid).volumes };
-    const others = seriesOf(
-      posts,
-      rest,
-      { scores: pick(answers.scores, places), sides: Int8Array.from(places, (place) => answers.sides[place]) },
-      grid,
-      settled,
-    );
+    const others = seriesOf(posts, rest, answersAt(answers, places), grid, settled);
     return { series: { ...series, times: others.times, columns: others.columns }, places };
   };
   return { series, sampled: sample.posts, without };
@@ -115,15 +109,17 @@ function postsAbout(
   coin: string | undefined,
   { about = 'auto' }: SignalOptions,
   finder: CoinFinder,
-) {
+): { own: Int32Array; named: Uint8Array; which: string } {
   const named = new Uint8Array(posts.length);
   if (coin === undefined) return { own: kept, named, which: 'all of them, since the prices name no coin' };
   const first = { posts: 0, naming: 0 };
   let unnamed = 0;
   const own = keep(kept, (post) => {
     const found = finder.mentionsIn(tokensOf(posts.at(post).text));
-    if (first.posts < FIRST_POSTS)
-      Object.assign(first, { posts: first.posts + 1, naming: first.naming + Number(found.length > 0) });
+    if (first.posts < FIRST_POSTS) {
+      first.posts++;
+      first.naming += Number(found.length > 0);
+    }
     named[post] = Number(found.some(({ ticker }) => ticker === coin));
     // In a coin's own forum few posts name it. In the results of a search, one that names no coin is a false match.
     const implied = found.length === 0 && (about === 'auto' ? 2 * first.naming < first.posts : about === 'all');

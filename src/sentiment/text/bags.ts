@@ -1,12 +1,5 @@
+import type { SparseRows } from './sparse.ts';
 import { type TermOptions, Terms } from './terms.ts';
-
-/** Compressed sparse rows: row i has the entries from `starts[i]` up to `starts[i + 1]`. */
-export interface SparseRows {
-  readonly width: number;
-  readonly starts: Int32Array;
-  readonly columns: Int32Array;
-  readonly values: Float32Array;
-}
 
 /** A row for each text, and a column for each term that any of them holds. Nothing is learnt yet. */
 export interface Bags extends SparseRows {
@@ -50,28 +43,4 @@ function withRoom(array: Int32Array<ArrayBuffer>, length: number): Int32Array<Ar
   const larger = new Int32Array(2 * length);
   larger.set(array);
   return larger;
-}
-
-/** How many rows have each column. */
-export function documentCounts({ width, columns }: SparseRows): Int32Array {
-  const counts = new Int32Array(width);
-  for (let entry = 0; entry < columns.length; entry++) counts[columns[entry]]++;
-  return counts;
-}
-
-/** A copy in which column j has moved to `places[j]`, or is gone if that is -1. */
-export function withColumns(rows: SparseRows, places: Int32Array, width: number): SparseRows {
-  const starts = new Int32Array(rows.starts.length);
-  const columns = new Int32Array(rows.columns.length);
-  const values = new Float32Array(rows.values.length);
-  let end = 0;
-  for (let row = 1, entry = 0; row < starts.length; row++) {
-    for (; entry < rows.starts[row]; entry++) {
-      if (places[rows.columns[entry]] < 0) continue;
-      columns[end] = places[rows.columns[entry]];
-      values[end++] = rows.values[entry];
-    }
-    starts[row] = end;
-  }
-  return { width, starts, columns: columns.subarray(0, end), values: values.subarray(0, end) };
 }

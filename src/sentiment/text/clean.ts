@@ -12,6 +12,6 @@ export function withoutLinks(text: string, instead = ' '): string {
   return text.replace(LINK, instead);
 }
 
-export function withoutHandles(text: string, instead = ' '): string {
-  return text.replace(HANDLE, instead);
+export function withoutHandles(text: string): string {
+  return text.replace(HANDLE, ' ');
 }

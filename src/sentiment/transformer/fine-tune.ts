@@ -7,7 +7,7 @@ import { type Lesson, loadTuner, type Tuner } from '../../nn/transformer/tuner.t
 import { Random } from '../../stats/random.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import type { Example } from '../scorer.ts';
-import { isNew } from './hdba.ts';
+import { isHeadWeight } from './hdba.ts';
 import { type Classifier, threadsOf } from './scoring.ts';
 
 /** The share of the steps over which the rate rises. It then falls in a line to 0. */
@@ -57,7 +57,7 @@ export async function fineTune(
         order = new Random(seed, 'epoch', Math.floor(done / perEpoch)).shuffle(range(0, lessons.length));
       const share = Math.min((done + 1) / Math.ceil(WARM_UP * total), (total - done) / ((1 - WARM_UP) * total), 1);
       const chosen = Array.from(order.subarray(first, first + batch), (i) => lessons[i]);
-      const loss = await tuner.step(done + 1, chosen, (name) => share * (isNew(name) ? headRate : rate));
+      const loss = await tuner.step(done + 1, chosen, (name) => share * (isHeadWeight(name) ? headRate : rate));
       if (Number.isNaN(loss))
         throw new InputError(`Training diverged at step ${done + 1}. Lower the rate and the headRate.`);
     }

@@ -28,7 +28,7 @@ export const Design = z.object({
 export type Design = z.infer<typeof Design>;
 
 /** Whether a weight is HDBA's own, and not its encoder's. */
-export const isNew = (name: string): boolean => name.startsWith('hdba.');
+export const isHeadWeight = (name: string): boolean => name.startsWith('hdba.');
 
 export function hdba({ architecture, tokenise }: Checkpoint, weights: Weights, design: Design): Classifier {
   return {
@@ -50,7 +50,7 @@ export function hdba({ architecture, tokenise }: Checkpoint, weights: Weights, d
  */
 export function startingWeights(encoder: Checkpoint, seed: number, tensors: Map<string, Stored>): Weights {
   const start: Weights = (name, shape) => {
-    if (!isNew(name) || sameShape(shape, encoder.tensors.get(name)?.shape ?? []))
+    if (!isHeadWeight(name) || sameShape(shape, encoder.tensors.get(name)?.shape ?? []))
       return encoder.weights(name, shape).slice();
     const random = new Random(seed, name);
     const bound = shape.length > 1 ? 1 / Math.sqrt(shape[1]) : 0;

@@ -21,12 +21,8 @@ export function similarities(sets: readonly (readonly string[])[], posts: readon
 function textsByWord(texts: readonly string[]): Map<string, number> {
   const counts = new Map<string, number>();
   for (const text of texts) {
-    for (const word of new Set(
-      cleaned(withoutHandles(text))
-        .toLowerCase()
-        .match(/\p{L}+/gu),
-    ))
-      counts.set(word, (counts.get(word) ?? 0) + 1);
+    const lower = cleaned(withoutHandles(text)).toLowerCase();
+    for (const word of new Set(lower.match(/\p{L}+/gu))) counts.set(word, (counts.get(word) ?? 0) + 1);
   }
   return counts;
 }

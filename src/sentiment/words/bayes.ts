@@ -1,5 +1,5 @@
 import { sum } from '../../stats/moments.ts';
-import type { SparseRows } from '../text/bags.ts';
+import type { SparseRows } from '../text/sparse.ts';
 
 export type EventModel = 'bernoulli' | 'multinomial';
 

@@ -1,6 +1,6 @@
 // Turns a classifier of single posts into a forecaster. Hundreds of posts that echo one another would make its own odds
 // absurdly sure, so its mean margin over a bar is only a signal, whose worth is measured on bars that it did not learn from.
-import { range } from '../../core/arrays.ts';
+import { keep, range } from '../../core/arrays.ts';
 import type { Checkpoint } from '../../core/errors.ts';
 import { Memo } from '../../core/memo.ts';
 import type { Params } from '../../core/types.ts';
@@ -10,7 +10,7 @@ import { type State as Line, linear } from '../../models/linear.ts';
 import type { Attempt } from '../../models/model.ts';
 import { type Scale, scaleOf } from '../../models/scaling.ts';
 import { mean } from '../../stats/moments.ts';
-import { marginOf } from '../ngram/logistic.ts';
+import { marginOf } from '../text/sparse.ts';
 import type { WordOptions } from '../text/words.ts';
 import { classesOf } from './classes.ts';
 import { type Vectors, vectorsBetween, vectorsOf, vocabularyOf } from './vectors.ts';
@@ -43,15 +43,18 @@ export interface WordState<P> {
 /** Pulls the slope towards none, by about a sixth. */
 const CALIBRATION = { penalty: 0.05, intercept: 'free' } as const;
 
-const trainings = new Memo<Rows, { vocabulary: string[]; counts: Vectors; shares: Float64Array }>();
+interface TrainingCounts {
+  readonly vocabulary: string[];
+  readonly counts: Vectors;
+  readonly shares: Float64Array;
+}
+
+const trainings = new Memo<Rows, TrainingCounts>();
 
 const optionsOf = ({ stop, stem }: VocabularyParams): WordOptions => ({ stop: stop === 'yes', stem: stem === 'yes' });
 
 /** The vocabulary of the training rows, and their counts. Trials that share them make them once. */
-export function trainingCounts(
-  rows: Rows,
-  params: VocabularyParams,
-): { vocabulary: string[]; counts: Vectors; shares: Float64Array } {
+export function trainingCounts(rows: Rows, params: VocabularyParams): TrainingCounts {
   return trainings.get(rows, [params.size, params.stop, params.stem], () => {
     const found = vocabularyOf(rows.posts as BarPosts, rows.at, params.size, optionsOf(params));
     // Before the first post, a word that none can hold leaves a model with the base rate.
@@ -79,7 +82,7 @@ export async function fitCalibrated<P extends VocabularyParams & { classes?: num
   const all = classifier.encode(counts, params);
   const classes = classesOf(rows, outcomes, params.classes ?? 2);
   // The halves have as many bars with posts each, and a horizon between them, so that they share no outcome.
-  const posted = range(0, rows.at.length).filter((bar) => all.bounds[bar + 1] > all.bounds[bar]);
+  const posted = keep(range(0, rows.at.length), (bar) => all.bounds[bar + 1] > all.bounds[bar]);
   const middle = posted[posted.length >> 1] ?? 0;
   const spans = [
     [0, Math.max(0, middle - outcomes.horizon + 1)],

@@ -6,8 +6,8 @@ import { zScore } from '../../features/running.ts';
 const WINDOW = 90;
 
 /**
- * Down or up, calm or wild; or with more classes, quantiles of the return (for risk, of its size) less its trailing mean, over its trailing deviation. A bar
- * whose return lies beyond the history, or that has too little of it, is in class -1.
+ * Two classes are down and up, or calm and wild. More are quantiles of the return's trailing z-score, or for risk of
+ * its size's. A bar whose return lies beyond the history, or that has too little of it, is in class -1.
  */
 export function classesOf({ at, close }: Rows, { kind, risk, horizon, values }: Outcomes, count: number): Int8Array {
   // A variance comes as a multiple of the trailing one.

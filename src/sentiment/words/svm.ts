@@ -1,7 +1,6 @@
 import { range } from '../../core/arrays.ts';
 import type { Random } from '../../stats/random.ts';
-import { addRow, marginOf } from '../ngram/logistic.ts';
-import type { SparseRows } from '../text/bags.ts';
+import { addRow, marginOf, type SparseRows } from '../text/sparse.ts';
 
 const MAX_PASSES = 200;
 

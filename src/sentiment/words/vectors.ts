@@ -1,7 +1,7 @@
 // Posts as counts of a vocabulary's words.
 import { Growing } from '../../core/growing.ts';
 import type { BarPosts } from '../../data/post-words.ts';
-import type { SparseRows } from '../text/bags.ts';
+import { documentCounts, type SparseRows } from '../text/sparse.ts';
 import { countedAs, type WordOptions } from '../text/words.ts';
 
 /** A post for each row. Those without a word of the vocabulary are left out. */
@@ -20,8 +20,7 @@ export function vocabularyOf(posts: BarPosts, bars: Int32Array, size: number, op
     if (term !== undefined && !terms.has(term)) terms.set(term, terms.size);
     return term === undefined ? -1 : (terms.get(term) as number);
   });
-  const frequencies = new Int32Array(terms.size);
-  for (const column of columns) frequencies[column]++;
+  const frequencies = documentCounts({ width: terms.size, columns });
   const ranked = [...terms].sort(([, a], [, b]) => frequencies[b] - frequencies[a] || a - b);
   return ranked.slice(0, size).map(([term]) => term);
 }

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { isNew } from '../../../core/arrays.ts';
-import { InputError, ServiceError } from '../../../core/errors.ts';
+import { InputError } from '../../../core/errors.ts';
 import { quote } from '../../../core/format.ts';
 import { MINUTE } from '../../../core/time.ts';
 import type { Endpoint } from '../../../data/services/http.ts';
-import { shaped } from '../../../data/services/service.ts';
+import { checkCursor, shaped } from '../../../data/services/service.ts';
 import { type PostService, postsIn } from './service.ts';
 
 const ENDPOINT: Endpoint = {
@@ -33,7 +32,7 @@ export const bluesky: PostService = {
   async *pages({ subject, client, from, to }) {
     const used = new Set<string | undefined>();
     for (let cursor: string | undefined; ; ) {
-      if (!isNew(used, cursor)) throw new ServiceError('its pages do not advance');
+      checkCursor(used, cursor);
       const query: Record<string, string | number | undefined> = {
         actor: subject,
         limit: 100,

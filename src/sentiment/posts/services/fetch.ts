@@ -2,8 +2,7 @@
 
 import { InputError, ServiceError } from '../../../core/errors.ts';
 import type { Finding } from '../../../core/types.ts';
-import { type Feed, feedOf } from '../../../data/services/feeds.ts';
-import { checkKey } from '../../../data/services/fetch.ts';
+import { checkKey, type Feed, feedOf } from '../../../data/services/feeds.ts';
 import { Client } from '../../../data/services/http.ts';
 import type { Workspace } from '../../../workspace/workspace.ts';
 import { appendToFeed, hasFeed, readFeed } from '../store.ts';
