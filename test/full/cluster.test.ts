@@ -81,6 +81,9 @@ test('two workers give the ledger of local threads, get the development data onc
       readdirSync(worker.cwd),
     ]).toEqual([0, true, ['Received data'], []]);
   }
+  // Under another name its file is weighed again, which needs no worker.
+  const renamed = fileWith(readFileSync(study.with), 'renamed.csv');
+  expect((await run({ ...study, with: renamed, redis: server.url })).contributions[0].name).toContain('renamed');
 });
 
 test('workers may join late, leave or be killed, and a trial that throws is only recorded as failed', async () => {
