@@ -408,7 +408,7 @@ describe('a study of posts', () => {
         ),
       ),
     ).toBe(true);
-    expect(readFileSync(report, 'utf8')).toMatch(/Up next.*<code>moon<.*no counts of likes/s);
+    expect(readFileSync(report, 'utf8')).toMatch(/Up next.*<code>moon<.*No likes are known/s);
     rmSync(study.posts);
     expect((await reveal({ dir: study.dir })).holdout.skill).toBeGreaterThan(0);
   });

@@ -11,14 +11,12 @@ import { readInputs } from '../study/inputs.ts';
 import { planLook } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type StudyOptions, settingsOf } from './options.ts';
+import { fetchingOf, type StudyOptions, settingsOf } from './options.ts';
 import { publishNoted } from './publish.ts';
 
 export interface AutopsyOptions extends Omit<StudyOptions, 'again'> {
   /** The bugs to show. By default, all. */
   readonly bugs?: readonly BugName[];
-  /** Takes feeds from the store as they are. */
-  readonly offline?: boolean;
 }
 
 const SEEDS = 3;
@@ -37,7 +35,7 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history),
     'autopsy',
   );
-  const read = await readInputs(own, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
+  const read = await readInputs(own, workspace, fetchingOf(options));
   const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {
     settings,

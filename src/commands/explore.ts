@@ -21,13 +21,10 @@ import type { Settings } from '../study/settings.ts';
 import { planLook, type Study } from '../study/study.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { checkedMethod, fittedPeriods, givenPeriods, type MethodOptions } from './explore-options.ts';
-import { type StudyOptions, settingsOf } from './options.ts';
+import { fetchingOf, type StudyOptions, settingsOf } from './options.ts';
 import { publishNoted } from './publish.ts';
 
-export interface ExploreOptions extends Omit<StudyOptions, 'again' | keyof MethodOptions>, MethodOptions {
-  /** Takes feeds from the store as they are. */
-  readonly offline?: boolean;
-}
+export interface ExploreOptions extends Omit<StudyOptions, 'again' | keyof MethodOptions>, MethodOptions {}
 
 /** Describes a study's data, and how each series relates to the price. It sees no holdout, and spends nothing. */
 export async function explore(options: ExploreOptions = {}): Promise<ExploreResult> {
@@ -41,7 +38,7 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore');
   // Nothing is fitted, so the study's models and horizon should neither load nor ask for a longer history.
   const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], horizon: [1], window: undefined };
-  const read = await readInputs(unfitted, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
+  const read = await readInputs(unfitted, workspace, fetchingOf(options));
   const { study, inputs } = await planLook(unfitted, read, history);
   const view = await explorationOf(study, inputs, options, workspace, { signal, onProgress });
   const {

@@ -7,15 +7,13 @@ import { History } from '../study/history.ts';
 import { checkDate } from '../study/study-file.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type StudyOptions, settingsOf } from './options.ts';
+import { fetchingOf, type StudyOptions, settingsOf } from './options.ts';
 
 type Unused = 'again' | 'target' | 'to';
 
 export interface ForecastOptions extends Omit<StudyOptions, Unused> {
   /** Replays the forecast at this past bar's close. It is kept out of the live record. */
   readonly asOf?: string;
-  /** Takes feeds from the store as they are. */
-  readonly offline?: boolean;
 }
 
 /** The next forecast, from each target's latest winner or else a baseline. It is logged once, and scored by later calls. */
@@ -27,7 +25,7 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
   const moment = asOf === undefined ? { now: (network?.now ?? Date.now)() } : { asOf: checkDate('asOf', asOf) };
   const named = (name === undefined ? undefined : history.find(name))?.studies ?? [];
   const asked = { horizons: keys.horizon === undefined ? undefined : all.horizon, move: keys.move };
-  const fetching = { ask: offline ? 'never' : 'due', threads: all.threads, network, signal, onProgress } as const;
+  const fetching = { ...fetchingOf(options), threads: all.threads };
   const forecasts: Forecast[] = [];
   const refusals: InputError[] = [];
   for (const settings of await eachCoin(all)) {

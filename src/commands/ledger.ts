@@ -39,7 +39,7 @@ export interface LedgerOpening {
   readonly verdict: Verdict | null;
 }
 
-/** An audit or an autopsy, which spends nothing. */
+/** Work that spends nothing, such as an audit. */
 export interface LedgerNote extends Omit<NoteEntry, 'type'> {
   readonly at: string;
   readonly report: string | null;

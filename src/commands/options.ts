@@ -4,6 +4,7 @@ import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { didYouMean } from '../core/spelling.ts';
 import { PRESETS, presetOf } from '../data/presets.ts';
+import type { FetchOptions } from '../data/services/fetch.ts';
 import type { Network } from '../data/services/http.ts';
 import type { History } from '../study/history.ts';
 import { recordedSettings } from '../study/register.ts';
@@ -23,6 +24,8 @@ export interface NetworkOptions {
 export interface StudyOptions extends WorkspaceOptions, NetworkOptions, Omit<Controls, 'threads'>, StudyKeys {
   /** A study file, a coin's preset or an id from the ledger. Other keys override its own. */
   readonly study?: string;
+  /** Takes feeds from the store as they are. By default they are brought up to date first. */
+  readonly offline?: boolean;
   /** Opens a holdout that is already spent. That is counted, and printed on every later report. */
   readonly again?: boolean;
 }
@@ -69,4 +72,9 @@ export function withPreset(name: string, keys: StudyKeys): StudyKeys | undefined
       ? { prices: presets.map(({ prices }) => prices), with: [others, keys.with ?? []].flat() }
       : {};
   return { ...keys, coin: keys.coin ?? presets.map(({ coin }) => coin).join(), ...feeds };
+}
+
+/** Feeds are brought up to date if they are due, unless the caller is offline. */
+export function fetchingOf({ offline, network, signal, onProgress }: StudyOptions): FetchOptions {
+  return { ask: offline ? 'never' : 'due', network, signal, onProgress };
 }

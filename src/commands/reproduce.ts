@@ -5,7 +5,6 @@ import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { didYouMean } from '../core/spelling.ts';
-import { formatTime } from '../core/time.ts';
 import { luckOf } from '../evidence/luck/luck.ts';
 import { renderExploration } from '../report/pages/explore/page.ts';
 import { renderReproduction } from '../report/pages/reproduction.ts';
@@ -13,23 +12,20 @@ import { wholePanel } from '../reproduce/protocol.ts';
 import type { Bench, Recipe } from '../reproduce/recipe.ts';
 import { RECIPES, type RecipeName } from '../reproduce/recipes.ts';
 import type { Reproduction } from '../reproduce/reproduction.ts';
-import type { StudyResult } from '../study/assessment.ts';
 import type { Prepared } from '../study/coins.ts';
 import type { Begun } from '../study/conduct.ts';
-import type { NoteEntry, Span } from '../study/entries.ts';
 import { type Inputs, readInputs } from '../study/inputs.ts';
-import { withScratchHistory } from '../study/scratch.ts';
 import type { Settings } from '../study/settings.ts';
-import { planStudy, type Study } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type ExploreOptions, explorationOf } from './explore.ts';
 import type { StudyOptions } from './options.ts';
-import { type Published, publishNoted, writeNotes } from './publish.ts';
+import { fetchingOf } from './options.ts';
+import { publishNoted } from './publish.ts';
 import { checkCoin, coinsFor, dataFor, datesNote, influencersFor, withinSentiment } from './reproduce-data.ts';
+import { HonestSide, planOf } from './reproduce-honest.ts';
 import { type ScorerFiles, scorerFor } from './reproduce-scorer.ts';
-import { conduct } from './run.ts';
 
 type Method =
   'bar' | 'study' | 'again' | 'target' | 'horizon' | 'models' | 'search' | 'budget' | 'objective' | 'window';
@@ -38,8 +34,6 @@ export interface ReproduceOptions extends Omit<StudyOptions, Method>, ScorerFile
   readonly name: RecipeName;
   /** The published budget, in place of a seeded sample. */
   readonly full?: boolean;
-  /** Takes feeds from the store as they are. */
-  readonly offline?: boolean;
 }
 
 /** Runs a published study twice on the same data: by its authors' protocol, and by ours. It is noted, and spends nothing. */
@@ -57,7 +51,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     await dataFor(name, recipe, keys, workspace),
   );
   const controls = { threads: asked.threads, signal, onProgress };
-  const fetching = { ask: offline ? 'never' : 'due', network, signal, onProgress } as const;
+  const fetching = fetchingOf(options);
   const read = (settings: Settings): Promise<Inputs> => readInputs(settings, workspace, fetching);
 
   const coins = await coinsFor(name, recipe, asked, fetching);
@@ -75,25 +69,8 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
 
   const plan = await planOf(name, prepared, workspace);
   const id = idOf([plan.id, asked.trials, scoring.tables]);
-  const seen = new Map<string, Span>();
-  const notes = (verdicts: readonly StudyResult[] = []): Omit<NoteEntry, 'type'>[] =>
-    [...seen].map(([coin, scored]) => {
-      const verdict = verdicts.find((each) => each.coin === coin)?.verdict;
-      return { command: 'reproduce', id, coin, subject: name, scored, verdict };
-    });
-  // As an opening is, the look is on record before any date is scored.
-  const honestly = async ({ coins: all, studies, workspace: own }: Plan): Promise<Published> => {
-    for (const study of studies) seen.set(study.development.coin, widened(seen.get(study.development.coin), study));
-    await workspace.write(() => writeNotes(workspace, notes()));
-    return conduct(
-      asked,
-      all,
-      own,
-      { reveal: true },
-      labelled(`Done honestly from ${studies[0].dates.first}`, controls),
-    );
-  };
-  const { result: honest, studies } = await honestly(plan);
+  const side = new HonestSide({ id, subject: name }, workspace);
+  const { result: honest, studies } = await side.run(plan, asked, controls);
   const own = plan.workspace.dir;
   const benches = studies.map((study, i): Bench => {
     const { settings, inputs } = prepared[i];
@@ -103,8 +80,10 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
       controls: studies.length > 1 ? labelled(study.assessment.result.coin, controls) : controls,
       trials: asked.trials ?? study.context.study.plan.points,
       inputsWith: (changes) => read({ ...settings, ...changes }),
-      honestly: async (changes) =>
-        (await honestly(await planOf(name, [{ settings: { ...settings, ...changes }, inputs }], workspace))).result,
+      async honestly(changes) {
+        const other = await planOf(name, [{ settings: { ...settings, ...changes }, inputs }], workspace);
+        return (await side.run(other, asked, controls)).result;
+      },
     };
   });
   const { test, tries = 1, tables, charts = [], substitutions, ...comparison } = await recipe.compare(...benches);
@@ -131,36 +110,13 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     honest,
     exploration,
   };
-  await publishNoted(workspace, notes(honest.coins ?? [honest]), result.report, await renderReproduction(result, test));
+  await publishNoted(
+    workspace,
+    side.notes(honest.coins ?? [honest]),
+    result.report,
+    await renderReproduction(result, test),
+  );
   return result;
-}
-
-/** Honest studies, with a workspace of their own: they resume there, and spend nothing of the user's. */
-interface Plan {
-  readonly id: string;
-  readonly coins: readonly Prepared[];
-  readonly studies: readonly Study[];
-  readonly workspace: Workspace;
-}
-
-async function planOf(name: string, coins: readonly Prepared[], parent: Workspace): Promise<Plan> {
-  const planned = [];
-  for (const { settings, inputs } of coins)
-    planned.push(await withScratchHistory((history) => planStudy(settings, inputs, history)));
-  // A study's id leaves out its holdout, which a corrected file may have changed.
-  const id = idOf([name, ...planned.map(({ study, inputs }) => [study.id, wholePanel(study, inputs)])]);
-  return {
-    id,
-    coins,
-    studies: planned.map(({ study }) => study),
-    workspace: await Workspace.open(parent.reproduction(id)),
-  };
-}
-
-/** With all the dates that a study scores. */
-function widened(span: Span | undefined, { development, folds, dates }: Study): Span {
-  const ends = [...Object.values(span ?? {}), formatTime(development.times[folds[0].start]), dates.last].sort();
-  return { from: ends[0], to: ends[ends.length - 1] };
 }
 
 /** The report of `explore`, on all of a study's dates. */

@@ -14,7 +14,7 @@ import { publish } from './publish.ts';
 
 /** Opens a study's holdout for its winner, on the data that it was last run with. Asked again, it gives the record. */
 export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
-  const { dir, study: name, again = false, network, signal, onProgress, threads, device, ...keys } = options;
+  const { dir, study: name, again = false, offline, network, signal, onProgress, threads, device, ...keys } = options;
   const workspace = await Workspace.open(dir);
   const { id } = await chosenStudy(name, keys, await History.read(workspace), network);
   const controls = { threads, signal, onProgress };

@@ -12,14 +12,12 @@ import { runControls } from '../study/probes/controls.ts';
 import type { SearchControls } from '../study/search/search.ts';
 import type { Settings } from '../study/settings.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type StudyOptions, settingsOf, wholeNumber } from './options.ts';
+import { fetchingOf, type StudyOptions, settingsOf, wholeNumber } from './options.ts';
 import { type Published, publish } from './publish.ts';
 
 export interface RunOptions extends StudyOptions {
   /** Opens the holdout after the search. By default it stays sealed. */
   readonly reveal?: boolean;
-  /** Takes feeds from the store as they are. By default they are brought up to date first. */
-  readonly offline?: boolean;
   /** Searches again on the same data with its link to the outcome broken, and then with an edge planted. */
   readonly controls?: boolean;
   /** How many times to do each of those. Default 3. */
@@ -39,7 +37,7 @@ export async function run(options: RunOptions = {}): Promise<StudyResult> {
   const settings = await settingsOf(name, keys, () => History.read(workspace));
   const cluster = await clusterOf(redis, wait);
   try {
-    const coins = await readCoins(settings, workspace, { ask: offline ? 'never' : 'due', network, signal, onProgress });
+    const coins = await readCoins(settings, workspace, fetchingOf(options));
     const controls = { threads: settings.threads, cluster, signal, onProgress };
     const { result } = await conduct(settings, coins, workspace, { reveal, again, rounds }, controls);
     return { ...result, findings: [...result.findings, ...(cluster?.findings() ?? [])] };

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isNew, listOf, type Several } from '../core/arrays.ts';
-import { codeOf, InputError } from '../core/errors.ts';
+import { codeOf, InputError, systemProblem } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { parseDuration } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
@@ -105,6 +105,8 @@ async function writeOutput(path: string, lines: Iterable<string>): Promise<void>
     yield piece;
   }
   await writeWhole(path, pieces()).catch((error) => {
-    throw codeOf(error) ? new InputError(`Cannot write ${path} (${codeOf(error)}). Choose another name.`) : error;
+    throw codeOf(error) && !systemProblem(error)
+      ? new InputError(`Cannot write ${path} (${codeOf(error)}). Choose another name.`)
+      : error;
   });
 }

@@ -1,0 +1,80 @@
+// Times each command, and its call in the library, on a usual input and on one ten times as long.
+// Usage: npm run build && node bench/commands.js [words in a command]
+import { execFileSync } from 'node:child_process';
+import { cpSync, existsSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { table } from '../dist/cli/text.js';
+import { HOUR } from '../dist/core/time.js';
+import * as library from '../dist/index.js';
+import { scratch, seconds } from './peer.js';
+
+const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
+
+/** A simulated market as bars of four hours that end now, with 14 posts a bar. */
+function filesOf(bars) {
+  const dir = mkdtempSync(join(scratch, 'files-'));
+  const csv = library.marketCsv(library.simulateMarket({ seed: bars, days: bars }));
+  const start = (Math.floor(Date.now() / (4 * HOUR)) - bars) * 4 * HOUR;
+  const squeezed = (time) => new Date(start + (Date.parse(time) - Date.UTC(2016, 0)) / 6).toISOString();
+  const saved = (name, text) => {
+    writeFileSync(join(dir, name), text.replace(/^\d{4}-[^,]+/gm, squeezed));
+    return join(dir, name);
+  };
+  return {
+    prices: saved('btc.csv', csv.prices),
+    with: saved('metrics.csv', csv.metrics),
+    posts: saved('posts.csv', csv.posts),
+    calls: saved('calls.csv', csv.prices.replace('volume', 'prediction').replace(/,[\d.]+(\d)$/gm, ',0.$1')),
+    labelled: saved(
+      'labelled.csv',
+      csv.posts
+        .replace('likes', 'label')
+        .replace(/",(\d+)$/gm, (_, likes) => ` ${likes}",${likes < 10 ? 'negative' : 'positive'}`),
+    ),
+  };
+}
+
+const study = ({ prices, with: metrics }) => ({ prices, with: metrics });
+/** The command, its function, its options, and the option that is its argument. Each finds the workspace of those before. */
+const COMMANDS = [
+  ['data show', 'dataShow', ({ prices }) => ({ file: prices }), 'file'],
+  ['data import', 'dataImport', (files) => ({ files: [files.prices, files.with] }), 'files'],
+  ['data list', 'dataList', () => ({})],
+  ['explore', 'explore', study],
+  ['autopsy', 'autopsy', (files) => ({ ...study(files), models: 'linear', seeds: 1 })],
+  ['run', 'run', (files) => ({ ...study(files), trials: 6, seeds: 1 })],
+  ['reveal', 'reveal', () => ({})],
+  ['forecast', 'forecast', () => ({})],
+  ['ledger', 'ledger', () => ({})],
+  ['audit', 'audit', ({ calls }) => ({ file: calls }), 'file'],
+  ['run --target volatility', 'run', (files) => ({ ...study(files), target: 'volatility', trials: 6, seeds: 1 })],
+  ['sentiment score', 'sentimentScoreFiles', ({ posts }) => ({ files: posts }), 'files'],
+  [
+    'run --models naive-bayes',
+    'run',
+    ({ prices, posts }) => ({ prices, posts, models: 'naive-bayes', trials: 2, seeds: 1 }),
+  ],
+  ['sentiment train', 'sentimentTrain', ({ labelled }) => ({ files: labelled }), 'files'],
+  ['sentiment eval', 'sentimentEval', ({ labelled }) => ({ files: labelled }), 'files'],
+].filter(([name]) => process.argv.length === 2 || process.argv.slice(2).some((word) => name.includes(word)));
+
+const times = COMMANDS.map(() => []);
+for (const bars of [3000, 30_000]) {
+  const [files, dir] = [filesOf(bars), join(scratch, `workspace-${bars}`)];
+  for (const [i, [name, call, optionsOf, argument]] of COMMANDS.entries()) {
+    const [options, copy] = [optionsOf(files), mkdtempSync(join(scratch, 'copy-'))];
+    if (existsSync(dir)) cpSync(dir, copy, { recursive: true });
+    const flags = Object.entries(options).flatMap(([key, value]) => (key === argument ? value : [`--${key}`, value]));
+    const args = [MAIN, ...name.split(' '), ...flags, '--dir', dir];
+    times[i].push(await seconds(() => execFileSync(process.execPath, args, { stdio: 'pipe' })));
+    times[i].push(await seconds(() => library[call]({ ...options, dir: copy })));
+    console.error(name, bars, ...times[i].slice(-2).map((time) => time.toFixed(2)));
+  }
+}
+const rows = COMMANDS.map(([name], i) => [
+  name,
+  ...times[i].map((time) => time.toFixed(2)),
+  `${(times[i][3] / times[i][1]).toFixed(1)}×`,
+]);
+console.log(table([['Seconds', 'Command', 'Library', '10×: command', 'Library', 'Growth'], ...rows], 'lrrrrr'));
