@@ -6,9 +6,10 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { table } from '../dist/cli/text.js';
 import { HOUR } from '../dist/core/time.js';
-import * as library from '../dist/index.js';
+
 import { scratch, seconds } from './peer.js';
 
+const library = await import('../dist/index.js');
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
 /** A simulated market as bars of four hours that end now, with 14 posts a bar. */
