@@ -17,7 +17,7 @@ export function scorerFigures(
   const drawn = classes.length > 2 ? classes : classes.slice(-1);
   const table = {
     title: 'The scorer',
-    note: `On ${count(examples.length, 'example')} kept from training. AUC is the area under the ROC curve, averaged over the classes: 0.5 is chance.`,
+    note: `On ${count(examples.length, 'example')} kept from training. AUC is the area under the ROC curve, averaged over the classes: 0.5 is chance.${classes.length > 2 ? '' : ' A score of exactly 0 takes no side, and counts as wrong.'}`,
     columns: columnsOf({
       Accuracy: 'share',
       'Macro-F1': 'share',
