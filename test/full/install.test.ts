@@ -3,7 +3,8 @@ import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from 'vitest';
-import { execute, folder, ROOT, simulatedStudy } from '../helpers.ts';
+import { marketCsv, simulateMarket } from '../../src/data/simulate.ts';
+import { execute, fileWith, folder, ROOT, simulatedStudy } from '../helpers.ts';
 
 // What the surrounding `npm run` set is not in a user's shell.
 const inherited = Object.keys(process.env).filter((name) =>
@@ -30,18 +31,19 @@ test('on a fresh clone, npm start runs the demo, and npm start -s -- any command
   expect(JSON.parse(await shell(clone, 'npm', ['start', '-s', '--', 'ledger', '--json'])).studies).toEqual([]);
 });
 
-test('packed and installed into a project without the native engine, it runs the demo and has types', async () => {
+test('packed and installed into a project without the native engine, it trains a network, scores posts and has types', async () => {
   const project = folder();
   const packed = (await shell(clone, 'npm', ['pack', '--silent', '--pack-destination', project])).trim();
   writeFileSync(join(project, 'package.json'), '{"type": "module"}');
   await shell(project, 'npm', ['install', '--omit=optional', `./${packed}`]);
-  const { markets } = JSON.parse(await shell(project, join(project, 'node_modules/.bin/nopeek'), ['demo', '--json']));
-  expect(markets).toMatchObject([
-    { verdict: 'no-edge', simulated: true, engine: 'wasm' },
-    { verdict: 'edge', simulated: true },
-    { verdict: 'edge', carrier: 'posts' },
-  ]);
-  expect(markets.every(({ report }) => existsSync(report))).toBe(true);
+  const { prices, posts } = marketCsv(simulateMarket({ days: 700, accuracy: 0.7, carrier: 'posts' }));
+  const files = ['--prices', fileWith(prices), '--posts', fileWith(posts)];
+  const args = ['run', ...files, '--models', 'cnn,naive-bayes', '--trials', '2', '--seeds', '1', '--json'];
+  const { verdict, engine, findings, report } = JSON.parse(
+    await shell(project, join(project, 'node_modules/.bin/nopeek'), args),
+  );
+  expect([verdict, engine, existsSync(report)]).toEqual(['edge', 'wasm', true]);
+  expect(findings.map(({ code }) => code)).not.toContain('failed-trials');
 
   const source = `import { run, type Verdict } from 'nopeek';
     const { verdict }: { verdict: Verdict } = await run({ prices: 'a.csv', with: ['b.csv', { file: 'c.csv', lag: '1d' }], models: ['cnn'] });
