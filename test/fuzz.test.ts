@@ -17,7 +17,7 @@ import { readStudyFile } from '../src/study/study-file.ts';
 import { Ledger } from '../src/workspace/ledger.ts';
 import { folder } from './helpers.ts';
 
-const depth = import.meta.env.MODE === 'thorough' ? 30 : 1;
+const depth = process.env.THOROUGH ? 30 : 1;
 const runs = (count) => ({ numRuns: depth * count });
 const dir = folder();
 

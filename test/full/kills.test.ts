@@ -7,7 +7,7 @@ import { DAY, formatTime } from '../../src/core/time.ts';
 import { Random } from '../../src/stats/random.ts';
 import { editLines, entriesOf, execute, fileWith, folder, nopeek, ROOT, simulatedStudy } from '../helpers.ts';
 
-const KILLS = import.meta.env.MODE === 'thorough' ? 25 : 2;
+const KILLS = process.env.THOROUGH ? 25 : 2;
 
 const { dir: _, ...files } = simulatedStudy();
 // A forecast is logged only for the bar that has just closed.

@@ -27,7 +27,8 @@ function timeSeries(curves: readonly Curve[], width: number, format: (value: num
 export function equity({ curves, start }: Of<'equity'>, width: number): Options {
   // A log scale has no zero, so a ruined account's line ends.
   const solvent = curves.map((curve) => ({ ...curve, points: curve.points.filter(([, value]) => value > 0) }));
-  const money = (value: number): string => value.toLocaleString('en-US', { maximumFractionDigits: value < 10 ? 2 : 0 });
+  const money = (value: number): string =>
+    value.toLocaleString('en-US', value < 10 ? { maximumSignificantDigits: 2 } : { maximumFractionDigits: 0 });
   const { x, marks = [] } = timeSeries(solvent, width, money);
   const ticks = logTicks(solvent.flatMap(({ points }) => points.map(([, value]) => value)));
   return {
@@ -37,7 +38,7 @@ export function equity({ curves, start }: Of<'equity'>, width: number): Options 
       type: 'log',
       label: null,
       ticks,
-      tickFormat: (value: number) => (value >= 1e6 ? value.toExponential(0) : money(value)),
+      tickFormat: (value: number) => (value >= 1e6 || value < 0.001 ? value.toExponential(0) : money(value)),
     },
     marks: [Plot.gridY(ticks, GRID), Plot.ruleY([start], { stroke: 'var(--faint)' }), ...marks],
   };

@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import { type Html, html } from '../html.ts';
 
 /** More would take the page past 3 MB. */
-const MOST_EMBEDDED = 1e6;
+const MOST_EMBEDDED = 800_000;
 
 /** `file` lies beside the page. */
 export function predictionsSection(file: string, csv: string): Html {

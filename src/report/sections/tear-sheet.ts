@@ -15,7 +15,7 @@ const LISTED = { drawdowns: 5, trades: 1000 };
 
 export function tearSheetSection(period: NamedPeriod): Html {
   return html`
-<section>
+<section class="account">
   <h2>The model's account, in detail</h2>
   <p>${period.name}, after costs.</p>
   ${monthsBlock(period)}

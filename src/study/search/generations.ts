@@ -1,3 +1,4 @@
+import { rm } from 'node:fs/promises';
 import { groupBy } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { parseDuration } from '../../core/time.ts';
@@ -68,8 +69,9 @@ export async function searchPoints(context: Context, workers: Workers, { onProgr
         return result ? [[point, result] as const] : [];
       });
       if (results.length > 0) await recordTrials(context, file, results);
-      journal.discard();
     }
+    // Also where a kill came between the ledger and this.
+    await rm(history.workspace.journal(study.id, file), { force: true });
     for (const trial of searcher.tell ? (record.generations.get(file) ?? []) : [])
       searcher.tell?.(trial, costOf(settings, trial));
   };

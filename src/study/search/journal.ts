@@ -1,5 +1,5 @@
 // Results wait here until their whole generation is in the ledger, so that a kill loses no finished trial.
-import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { type Failure, isFailure } from '../evaluate.ts';
 
@@ -37,9 +37,5 @@ export class Journal {
         };
     appendFileSync(this.#path, `\n${JSON.stringify({ id, ...body, whole: true })}`);
     this.results.set(id, result);
-  }
-
-  discard(): void {
-    rmSync(this.#path, { force: true });
   }
 }
