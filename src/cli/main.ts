@@ -27,9 +27,9 @@ try {
     process.exitCode = error.exitCode === 0 ? 0 : 2;
   } else {
     const status = error instanceof InputError ? 2 : 1;
-    const message = systemProblem(error) ?? messageOf(error);
-    const expected =
-      systemProblem(error) || [InputError, Interrupted, ServiceError].some((kind) => error instanceof kind);
+    const problem = systemProblem(error);
+    const message = problem ?? messageOf(error);
+    const expected = problem || [InputError, Interrupted, ServiceError].some((kind) => error instanceof kind);
     if (!expected && process.env.NOPEEK_DEBUG) console.error(error);
     else
       console.error(

@@ -1,6 +1,6 @@
 // What makes a verdict `suspect`, by name.
 
-import { mapped, minBy, pick, presentIn } from '../core/arrays.ts';
+import { mapped, minBy } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
 import type { Panel } from '../data/panel.ts';
@@ -13,6 +13,7 @@ import { columnOf, type Rows } from '../features/rows.ts';
 import { trailingVariance } from '../features/variance.ts';
 import { LEAST_VARIANCE } from '../stats/loss.ts';
 import { correlation } from '../stats/moments.ts';
+import { present } from '../stats/pairwise.ts';
 import { quantileOf } from '../stats/quantile.ts';
 import { isModule, partName } from './modules.ts';
 import type { LeakCheck } from './probes/results.ts';
@@ -106,7 +107,7 @@ function movesOf(panel: Panel, { at }: Rows, horizon: number, risk: boolean): (M
     const surprises = mapped(after('volatility'), (variance, i) =>
       variance > LEAST_VARIANCE ? variance / trailing[at[i]] : NaN,
     );
-    const median = quantileOf(pick(surprises, presentIn(surprises)).sort(), 0.5);
+    const median = quantileOf(present(surprises).sort(), 0.5);
     return [
       side,
       { values: mapped(surprises, (surprise) => surprise - median), horizon: bars, what: `the size of ${what}` },
