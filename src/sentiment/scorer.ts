@@ -1,7 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { fixed } from '../core/format.ts';
-import { MAX_CHARACTERS } from '../data/tables/table.ts';
+import { MAX_CHARACTERS } from '../data/tables/limits.ts';
 
 export const POLARITIES = ['negative', 'neutral', 'positive'] as const;
 export type Polarity = (typeof POLARITIES)[number];

@@ -19,7 +19,7 @@ import { postsOfBars } from '../data/post-words.ts';
 import { isFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import { datasetId, loadDataset, saveDatasets } from '../data/store.ts';
-import { checkSize } from '../data/tables/table.ts';
+import { checkSize } from '../data/tables/limits.ts';
 import { readsWords } from '../sentiment/words/models.ts';
 import { sum } from '../stats/moments.ts';
 import type { Workspace } from '../workspace/workspace.ts';

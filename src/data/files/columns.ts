@@ -1,7 +1,8 @@
 import { InputError } from '../../core/errors.ts';
 import { count, noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import { type Cell, checkSize, MAX_COLUMNS, type Row } from '../tables/table.ts';
+import { checkSize, MAX_COLUMNS } from '../tables/limits.ts';
+import type { Cell, Row } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
 import type { Groups } from './groups.ts';
 import type { Layout } from './layout.ts';

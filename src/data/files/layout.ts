@@ -2,7 +2,8 @@ import { minBy } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { noted, quote, some } from '../../core/format.ts';
 import type { Finding } from '../../core/types.ts';
-import { checkWidth, isBlank, MAX_COLUMNS } from '../tables/table.ts';
+import { checkWidth, MAX_COLUMNS } from '../tables/limits.ts';
+import { isBlank } from '../tables/table.ts';
 import { isStamp, isWholeDay } from './dates.ts';
 import {
   HEADERLESS,

@@ -1,7 +1,7 @@
 // A long table has several rows for one time, and columns that say which series each row belongs to.
 import { minBy } from '../../core/arrays.ts';
 import { tickerOf } from '../coin.ts';
-import { checkSize, checkWidth } from '../tables/table.ts';
+import { checkSize, checkWidth } from '../tables/limits.ts';
 import type { Labels } from './columns.ts';
 import { type Groups, split } from './groups.ts';
 import { namesLabel, namesSeries, namesSymbol, namesValue } from './names.ts';

@@ -2,7 +2,8 @@ import { Readable } from 'node:stream';
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { fixed } from '../../core/format.ts';
-import { HEAD_ROWS, MAX_CHARACTERS, type Table } from './table.ts';
+import { MAX_CHARACTERS } from './limits.ts';
+import { HEAD_ROWS, type Table } from './table.ts';
 import { textOf } from './text.ts';
 
 // The comma comes last, because files with any other separator may also hold decimal commas.

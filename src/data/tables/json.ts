@@ -1,6 +1,7 @@
 import { InputError } from '../../core/errors.ts';
 import { entriesIn, fieldsOf, isRecord } from './json-shapes.ts';
-import { cellOf, checkWidth, type Row, type Table, tableFrom } from './table.ts';
+import { checkWidth } from './limits.ts';
+import { cellOf, type Row, type Table, tableFrom } from './table.ts';
 import { notA, textOf } from './text.ts';
 
 export const JSON_ENDING = /\.(json|jsonl|ndjson)(\.gz)?$/i;

@@ -8,8 +8,9 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { localTime } from '../../core/time.ts';
-import { cellOf, checkSize, checkWidth, HEAD_ROWS, type Row, type Table, tableFrom } from './table.ts';
-import { checkedSize, notA } from './text.ts';
+import { checkedSize, checkSize, checkWidth } from './limits.ts';
+import { cellOf, HEAD_ROWS, type Row, type Table, tableFrom } from './table.ts';
+import { notA } from './text.ts';
 
 type Values = Float64Array | unknown[];
 

@@ -1,5 +1,5 @@
 import type { Controls } from '../../core/controls.ts';
-import { InputError, stopIfAsked } from '../../core/errors.ts';
+import { stopIfAsked } from '../../core/errors.ts';
 
 /** Text, or a number that the format stores as one. An empty cell is empty text, and a date is ISO 8601. */
 export type Cell = string | number;
@@ -16,22 +16,6 @@ export interface Table {
 }
 
 export const HEAD_ROWS = 200;
-export const MAX_COLUMNS = 2000;
-
-/** In one text, such as a post's. */
-export const MAX_CHARACTERS = 1_000_000;
-const MAX_CELLS = 200e6;
-
-export function checkSize(subject: string, rows: number, columns: number): void {
-  if (rows * columns > MAX_CELLS)
-    throw new InputError(
-      `${subject} has over ${MAX_CELLS / 1e6} million cells, the limit. Keep fewer rows or columns.`,
-    );
-}
-
-export function checkWidth(file: string, width: number): void {
-  if (width > MAX_COLUMNS) throw new InputError(`${file} has over ${MAX_COLUMNS} columns, the limit. Keep fewer.`);
-}
 
 export const isBlank = (cells: Row): boolean => cells.every((cell) => String(cell).trim() === '');
 

@@ -1,30 +1,12 @@
 import { createReadStream } from 'node:fs';
-import { stat } from 'node:fs/promises';
 import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { DecodeStream } from 'encoding-sniffer';
 import { codeOf, InputError, unreadable } from '../../core/errors.ts';
+import { checkedSize, checkUnpacked } from './limits.ts';
 
 // Small enough that a chunk's cells are gone before the collector has to move them.
 const CHUNK_BYTES = 1 << 17;
-const MAX_GIGABYTES = 20;
-/** Real tables unpack to under 50 times their size. Small ones may do as they like. */
-const MAX_UNPACKED = { times: 200, from: 50e6 };
-
-/** A file's size in bytes, if that is within the limit. */
-export async function checkedSize(file: string): Promise<number> {
-  const { size } = await stat(file).catch((error) => Promise.reject(unreadable(file, error)));
-  if (size > MAX_GIGABYTES * 1e9)
-    throw new InputError(`${file} is over ${MAX_GIGABYTES} GB, the limit. Split it, or keep a part.`);
-  return size;
-}
-
-export function checkUnpacked(file: string, size: number, unpacked: number): void {
-  if (unpacked > Math.max(MAX_UNPACKED.from, MAX_UNPACKED.times * size))
-    throw new InputError(
-      `${file} unpacks to over ${MAX_UNPACKED.times} times its size, the limit. If you trust it, unpack it yourself.`,
-    );
-}
 
 /** The file's text in chunks, with each line end as a newline. It is UTF-8 unless marked UTF-16, and gzip if so named. */
 export async function* textOf(file: string): AsyncGenerator<string> {

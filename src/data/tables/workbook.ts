@@ -3,8 +3,9 @@ import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError } from '../../core/errors.ts';
 import { quote, some } from '../../core/format.ts';
+import { checkedSize, checkUnpacked } from './limits.ts';
 import { type Cell, cellOf, type Table, tableFrom } from './table.ts';
-import { checkedSize, checkUnpacked, notA } from './text.ts';
+import { notA } from './text.ts';
 
 const MAX_MEGABYTES = { packed: 50, unpacked: 500 };
 const MAX_AREA = 50e6;
