@@ -5,7 +5,9 @@ import { readDataset } from '../src/data/files/read.ts';
 import { withMovesScaled } from '../src/data/mirror.ts';
 import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { traitOf } from '../src/data/traits.ts';
+import { lookAheadTest } from '../src/evidence/look-ahead.ts';
 import { calibrate, ledger, reveal, run } from '../src/index.ts';
+import { mean, sampleDeviation } from '../src/stats/moments.ts';
 import { Random } from '../src/stats/random.ts';
 import { asSeenBefore, asSeenWhole } from '../src/study/caution.ts';
 import { editLines, fileWith, folder, ledgerOf, simulatedStudy } from './helpers.ts';
@@ -93,6 +95,28 @@ describe('what foretells the outcome is named', () => {
       `Suspect: the column "${name}.${name}" foretells the outcome too well to be true.`,
     );
     expect(messages(result, 'too-good')).toEqual([expect.stringMatching(how)]);
+  });
+
+  test('a centred moving average of the price, which calls no single bar too well', async () => {
+    const ratio = (day) => mean(bars.close.subarray(Math.max(0, day - 4), day + 5)) / bars.close[day + 1] || 1;
+    const average = (day) => mean(bars.close.subarray(Math.max(0, day - 7), day + 8));
+    const result = await run({ ...simulatedStudy(), with: [columnFile('ratio', ratio), columnFile('level', average)] });
+    expect(result.verdict).toBe('suspect');
+    expect(messages(result, 'too-good').join()).toMatch(/"level.level" seems to be computed from later prices/);
+  });
+
+  test('but no trailing average, honest forecast or slow wave is taken for one', () => {
+    const market = simulateMarket({ seed: 3, days: 1500 }).bars;
+    const returns = market.close.map((close, row) => Math.log(close / market.close[row - 1]));
+    const test = lookAheadTest(returns);
+    const average = (back, ahead) =>
+      returns.map((_, row) => (row < back ? NaN : mean(returns.subarray(row - back, row + ahead + 1))));
+    // Noise as large as the move leaves a rule that is right three times in four.
+    const deviation = sampleDeviation(returns.subarray(1));
+    const forecast = returns.map((_, row) => returns[row + 1] + deviation * random.normal());
+    const innocent = [average(4, 0), average(19, 0), forecast, returns.map((_, row) => Math.sin(row / 200))];
+    expect(innocent.map(test)).toEqual([undefined, undefined, undefined, undefined]);
+    expect([average(3, 1), average(15, 15)].map((series) => test(series) > 0.8)).toEqual([true, true]);
   });
 
   test('a column that leaks in the holdout alone, once that is opened', async () => {

@@ -5,8 +5,9 @@ import { count, fixed, percent, quote } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
 import type { Panel } from '../data/panel.ts';
 import { foresightOf, type Moves, SINGLE_BARS } from '../evidence/foresight.ts';
+import { lookAheadTest } from '../evidence/look-ahead.ts';
 import type { Scores } from '../evidence/scores.ts';
-import { type Basis, isIncredible, type Suspicion } from '../evidence/verdict.ts';
+import { type Basis, isIncredible, LEVELS, type Suspicion } from '../evidence/verdict.ts';
 import { labelsOf, type Target } from '../features/labels.ts';
 import { featureRows } from '../features/matrix.ts';
 import { columnOf, type Rows } from '../features/rows.ts';
@@ -39,9 +40,11 @@ export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Su
   const rows = featuresOf(study, stage);
   const isHoldout = stage !== context.stage;
   const earlier = isHoldout ? foreseers(context.stage, featuresOf(study, context.stage), horizon, 'validation') : [];
+  const seers = earlier.length > 0 ? earlier : foreseers(stage, rows, horizon, isHoldout ? 'holdout' : 'validation');
+  const claimsEdge = seers.length === 0 && scores.pValue < LEVELS.validation;
   const named = [
     ...leakSuspicions(record.probes?.leakCheck),
-    ...(earlier.length > 0 ? earlier : foreseers(stage, rows, horizon, isHoldout ? 'holdout' : 'validation')),
+    ...(claimsEdge ? smoothers(stage.panel, Boolean(scores.risk)) : seers),
   ];
   if (!isIncredible(scores, horizon) || named.some(({ onlyEdge }) => !onlyEdge)) return named;
 
@@ -153,4 +156,28 @@ function foreseers({ panel, card }: Stage, rows: Rows, horizon: number, basis: B
         `The ${kind} ${JSON.stringify(name)} seems to hold the future: one threshold on its ${view} calls ${what} right on ` +
         `${percent(accuracy)} of ${count(n, `${basis} bar`)}. ${kind === 'column' ? CHECK_DATES : 'Check what it is computed from.'}`,
     }));
+}
+
+/** Columns that were computed from later prices: from the returns or, for a target of risk, from their sizes too. */
+function smoothers({ close, columns }: Panel, risk: boolean): Suspicion[] {
+  const growth = (values: Float64Array): Float64Array =>
+    mapped(values, (value, row) => Math.log(value / values[row - 1]));
+  const returns = growth(close);
+  const [byReturns, ...bySizes] = [
+    returns,
+    ...(risk ? [returns.map(Math.abs), returns.map((each) => each ** 2)] : []),
+  ].map(lookAheadTest);
+  const found = columns.flatMap(({ name, values }): Suspicion[] => {
+    const share =
+      byReturns(growth(values)) ??
+      byReturns(values) ??
+      bySizes[0]?.(values) ??
+      bySizes[1]?.(values) ??
+      bySizes[1]?.(values.map((value) => value ** 2));
+    if (share === undefined) return [];
+    const column = `column ${JSON.stringify(name)}`;
+    const message = `The ${column} seems to be computed from later prices, as a centred moving average is: they explain ${percent(share)} of what earlier prices leave of it. Compute it from the past alone, or give it a --lag that covers its window.`;
+    return [{ code: 'too-good', cause: `the ${column} is computed from later prices`, message }];
+  });
+  return found.slice(0, MOST_NAMED);
 }
