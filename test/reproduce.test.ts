@@ -8,7 +8,7 @@ import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { ledger, reproduce } from '../src/index.ts';
 import flawedFitting from '../src/leaks/flawed-fitting.ts';
 import { RECIPES } from '../src/reproduce/recipes.ts';
-import { mostFollowed } from '../src/sentiment/posts/influencers.ts';
+import { influencersIn } from '../src/sentiment/posts/influencers.ts';
 import { Posts } from '../src/sentiment/posts/post.ts';
 import { readPosts } from '../src/sentiment/posts/read.ts';
 import { Corpus } from '../src/sentiment/words/corpus.ts';
@@ -275,10 +275,25 @@ test('the influencers are the regular authors with the most followers', async ()
   rows.push('2024-02-01T10:00Z,hello,star,1000');
   const posts = new Posts();
   await readPosts(fileWith(`time,text,username,followers\n${rows.join('\n')}`), posts, {});
-  expect([mostFollowed(posts, 2), mostFollowed(posts, 9)]).toEqual([
+  expect([2, 9].map((most) => influencersIn(posts, most).accounts)).toEqual([
     ['bob', 'cy'],
     ['bob', 'cy', 'dee', 'ann'],
   ]);
+});
+
+test('influencers chosen before a date owe nothing to later posts, or to followers counted later', async () => {
+  const chosen = async (counted, ...later) => {
+    const rows = ['ann,5', 'ann,5', 'bob,9', 'cy,7', 'cy,7', 'cy,7'].map((row) => `2024-01-01T10:00Z,hello,${row}`);
+    const posts = new Posts();
+    const lines = [...rows, ...later.map((row) => `2024-02-01T10:00Z,hello,${row}`)].map((row) => `${row},${counted}`);
+    await readPosts(fileWith(`time,text,username,followers,scraped_at\n${lines.join('\n')}`), posts, {});
+    return influencersIn(posts, 2, Date.UTC(2024, 1));
+  };
+  expect(await chosen('2024-01-02T00:00Z')).toEqual({ accounts: ['bob', 'cy'], byFollowers: true });
+  expect(await chosen('2024-06-01T00:00Z', ...Array(5).fill('star,1000'))).toEqual({
+    accounts: ['cy', 'ann'],
+    byFollowers: false,
+  });
 });
 
 test('the area under a ROC curve is the AUC, with ties too', () => {

@@ -3,18 +3,14 @@
 import { basename } from 'node:path';
 import { indexFrom, listOf } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
-import { count } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
 import { coinOf, tickerOf, UNNAMED } from '../data/coin.ts';
-import { isPostFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import type { Recipe } from '../reproduce/recipe.ts';
-import { mostFollowed } from '../sentiment/posts/influencers.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import { DEVELOPMENT_SHARE } from '../study/boundary.ts';
 import { eachCoin, oneCoin } from '../study/coins.ts';
 import { type Inputs, rowsBetween, studyBars, studyCoin, timeOf } from '../study/inputs.ts';
-import { gatherOnce } from '../study/posts.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { fewestBars } from '../study/study.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -102,23 +98,6 @@ export function datesNote({ dates: theirs }: Recipe, { dates, simulated }: Study
   return !theirs || simulated || spans[0] === spans[1]
     ? []
     : [`The published dates are ${spans[0]}. This run has ${spans[1]}.`];
-}
-
-/** Where the recipe reads influencers and the user lists none, they are the most followed authors. */
-export async function influencersFor(
-  { influencers }: Recipe,
-  settings: Settings,
-  workspace: Workspace,
-  fetching: FetchOptions,
-): Promise<Chosen> {
-  if (influencers === undefined || !settings.posts?.length || settings.accounts) return { substitutions: [] };
-  // A feed names its accounts itself.
-  const files = !settings.posts.some(isPostFeed);
-  const accounts = files ? mostFollowed((await gatherOnce(workspace, settings, fetching)).posts, influencers) : [];
-  if (accounts.length === 0)
-    return { substitutions: ['No counts of followers choose among the authors, so all count. --accounts lists some.'] };
-  const message = `The influencers are the ${count(accounts.length, 'author')} with the most followers, among those who post once a month or more. Followers were counted later, which can only flatter both sides.`;
-  return { keys: { accounts }, substitutions: [message] };
 }
 
 /**

@@ -23,7 +23,8 @@ import { type ExploreOptions, explorationOf } from './explore.ts';
 import type { StudyOptions } from './options.ts';
 import { fetchingOf } from './options.ts';
 import { publishNoted } from './publish.ts';
-import { checkCoin, coinsFor, dataFor, datesNote, influencersFor, withinSentiment } from './reproduce-data.ts';
+import { authorsFor } from './reproduce-authors.ts';
+import { checkCoin, coinsFor, dataFor, datesNote, withinSentiment } from './reproduce-data.ts';
 import { HonestSide, planOf } from './reproduce-honest.ts';
 import { type ScorerFiles, scorerFor } from './reproduce-scorer.ts';
 
@@ -55,17 +56,24 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
   const read = (settings: Settings): Promise<Inputs> => readInputs(settings, workspace, fetching);
 
   const coins = await coinsFor(name, recipe, asked, fetching);
-  const influencers = await influencersFor(recipe, asked, workspace, fetching);
-  // A mistake in the data must not wait for a scorer's training to end.
-  for (const own of coins) checkCoin(own, await read({ ...own, ...influencers.keys, scorer: undefined, sample: 1 }));
-  const scoring = await scorerFor(name, recipe, asked, { labelled: files, labels, full }, workspace, controls);
+  const authors = await authorsFor(recipe, asked, workspace, fetching);
   const trials = asked.trials && Math.min(asked.trials, recipe.honestTrials ?? Infinity);
-  const prepared: Prepared[] = [];
-  for (const own of coins) {
-    const settings = { ...own, ...influencers.keys, ...scoring.keys, trials };
-    const inputs = await read(settings);
-    prepared.push({ settings: recipe.posts ? withinSentiment(settings, inputs) : settings, inputs });
-  }
+  const prepare = async (changes: Partial<Settings>, each: readonly Settings[]): Promise<Prepared[]> => {
+    const all: Prepared[] = [];
+    for (const own of each) {
+      const settings = { ...own, ...changes, trials };
+      const inputs = await read(settings);
+      checkCoin(settings, inputs);
+      all.push({ settings: recipe.posts ? withinSentiment(settings, inputs) : settings, inputs });
+    }
+    return all;
+  };
+  // A quick reading settles the dates, and keeps a mistake in the data from waiting for a scorer's training to end.
+  const draft = recipe.scorer && (await prepare({ ...authors?.published, scorer: undefined, sample: 1 }, coins));
+  const influencers = draft && authors?.honest((await planOf(name, draft, workspace)).studies);
+  const scoring = await scorerFor(name, recipe, asked, { labelled: files, labels, full }, workspace, controls);
+  const dated = draft?.map(({ settings }) => ({ ...settings, scorer: asked.scorer, sample: asked.sample }));
+  const prepared = await prepare({ ...influencers?.keys, ...scoring.keys }, dated ?? coins);
 
   const plan = await planOf(name, prepared, workspace);
   const id = idOf([plan.id, asked.trials, scoring.tables]);
@@ -79,7 +87,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
       dir: join(own, 'protocols'),
       controls: studies.length > 1 ? labelled(study.assessment.result.coin, controls) : controls,
       trials: asked.trials ?? study.context.study.plan.points,
-      inputsWith: (changes) => read({ ...settings, ...changes }),
+      inputsWith: (changes) => read({ ...settings, ...authors?.published, ...changes }),
       async honestly(changes) {
         const other = await planOf(name, [{ settings: { ...settings, ...changes }, inputs }], workspace);
         return (await side.run(other, asked, controls)).result;
@@ -103,7 +111,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     substitutions: [
       ...substitutions,
       ...datesNote(recipe, honest),
-      ...influencers.substitutions,
+      ...(influencers?.substitutions ?? []),
       ...scoring.substitutions,
     ],
     asPublished: { strategies: mapValues(test.backtests, ({ metrics }) => metrics), luck: luckOf(test, { tries }) },

@@ -23,7 +23,7 @@ export interface Trend {
 
 export interface CoinTrials {
   readonly coin: string;
-  /** With each post weighted by likes that came later, or with a ready score on its own day. */
+  /** With authors chosen and posts weighted by counts that came later, or with a ready score on its own day. */
   readonly published: readonly Trend[];
   /** With the sentiment as it could be known. */
   readonly inTime: readonly Trend[];

@@ -81,7 +81,7 @@ export const influencerTrend: Recipe = {
           { change: 'The best horizon on the test, as published', value: figures[0].asPublished as number },
           {
             change: fromPosts
-              ? 'Weighing all posts alike, without the likes that came later'
+              ? 'Doing without the likes and followers that came later'
               : 'Waiting a day for each score, which may hold later likes',
             value: meanOf(({ inTime }) => best(inTime).accuracy),
           },

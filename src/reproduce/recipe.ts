@@ -66,7 +66,7 @@ export interface Bench extends Begun {
   readonly controls: Controls;
   /** How many the authors' protocol is to try. */
   readonly trials: number;
-  /** The same files, read with these keys changed. */
+  /** The same files as the authors' protocol reads them, with these keys changed. */
   inputsWith(changes: Partial<Settings>): Promise<Inputs>;
   /** Another honest study of the same files, with these keys changed. */
   honestly(changes: Partial<Settings>): Promise<StudyResult>;
