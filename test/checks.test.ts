@@ -207,7 +207,7 @@ describe('an import', () => {
     const [dir, all] = [folder(), files()];
     const [, { id }] = await dataImport({ dir, files: all.slice(0, 2) });
     writeFileSync(join(dir, 'data/pending'), `${id}\n0123456789ab`);
-    writeFileSync(join(dir, 'data/0123456789ab.parquet.1.tmp'), '');
+    writeFileSync(join(dir, 'data/0123456789ab.parquet'), '');
     expect(await names(dir)).toEqual(['a']);
     await dataImport({ dir, files: [all[2]] });
     expect([await names(dir), readdirSync(join(dir, 'data')).length]).toEqual([['a', 'c'], 4]);

@@ -4,7 +4,9 @@ import { describe, expect, test } from 'vitest';
 import { DAY, formatTime, HOUR } from '../src/core/time.ts';
 import { marketCsv, simulateMarket } from '../src/data/simulate.ts';
 import { forecast, run } from '../src/index.ts';
+import { History } from '../src/study/history.ts';
 import { readTable } from '../src/workspace/parquet.ts';
+import { Workspace } from '../src/workspace/workspace.ts';
 import { editLines, fileWith, ledgerOf, nopeek, simulatedStudy } from './helpers.ts';
 
 const market = simulateMarket({ days: 900, accuracy: 0.68 });
@@ -38,6 +40,22 @@ async function storedAt({ dir }, { study, winner }, day) {
 }
 
 const oneShape = { epochs: 4, lookback: 5, units: 8, batch: 32 };
+
+test('a forecast is logged while a search holds the workspace, and neither loses an entry', async () => {
+  const { study, upTo } = growing(700);
+  const first = await run(study);
+  const now = upTo(701);
+  const results = [];
+  const workspace = await Workspace.open(study.dir);
+  await workspace.write(async () => {
+    const history = await History.read(workspace);
+    results.push(await forecast(now));
+    await history.note({ type: 'note', id: 'later', coin: 'SIM', scored: {} });
+  }, 'fitting');
+  expect(results[0].horizons[0].rise.origin.study).toBe(first.study);
+  const { forecasts, notes } = await History.read(workspace);
+  expect([forecasts.map(({ date }) => date), notes.length]).toEqual([[formatTime(times[700])], 1]);
+});
 
 describe('a replay equals the walk-forward prediction', () => {
   test.each([

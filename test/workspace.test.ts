@@ -1,7 +1,17 @@
 import { randomUUID } from 'node:crypto';
-import { appendFileSync, existsSync, mkdirSync, readdirSync, utimesSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { hostname } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, test } from 'vitest';
 import { Ledger } from '../src/workspace/ledger.ts';
 import { readTable, writeTable } from '../src/workspace/parquet.ts';
@@ -24,6 +34,18 @@ describe('the ledger', () => {
     expect(await notes(path)).toEqual(['één', 'two\u2028', 'three', 'four']);
   });
 
+  test('keeps every line of several writers that read it at the same time, also after an unended line', async () => {
+    const path = await written();
+    truncateSync(path, statSync(path).size - 1);
+    const writers = await Promise.all([1, 2, 3].map(() => Ledger.read(path)));
+    await Promise.all(
+      writers.map(async (ledger, i) => {
+        for (const note of [`a${i}`, `b${i}`]) await ledger.append({ note });
+      }),
+    );
+    expect((await notes(path)).slice(3).sort()).toEqual(['a0', 'a1', 'a2', 'b0', 'b1', 'b2']);
+  });
+
   test('survives a checkout with Windows line ends', async () => {
     const path = await written();
     editLines(path, (lines) => lines.map((line) => `${line}\r`));
@@ -42,12 +64,22 @@ describe('the ledger', () => {
 });
 
 describe('the workspace', () => {
-  test('has one writer at a time, and is free again after a failure', async () => {
+  test('has one search at a time, and is free again after a failure', async () => {
     const workspace = await Workspace.open(folder());
-    await expect(workspace.write(() => workspace.write(async () => {}))).rejects.toThrow(
-      `in use by process ${process.pid}`,
-    );
-    expect(await workspace.write(async () => 'done')).toBe('done');
+    const search = (work) => workspace.write(work, 'fitting');
+    await expect(search(() => search(async () => {}))).rejects.toThrow(`in use by process ${process.pid}`);
+    expect(await search(() => workspace.write(async () => 'done'))).toBe('done');
+  });
+
+  test('has writers of files take turns', async () => {
+    const [workspace, steps] = [await Workspace.open(folder()), []];
+    const work = async () => {
+      steps.push('in');
+      await sleep(20);
+      steps.push('out');
+    };
+    await Promise.all([1, 2, 3].map(() => workspace.write(work)));
+    expect(steps.join()).toBe('in,out,in,out,in,out');
   });
 
   test('takes over from a process that died', async () => {
@@ -55,10 +87,12 @@ describe('the workspace', () => {
     const { stdout: pid } = await execute(process.execPath, ['-p', 'String(process.pid)']);
     mkdirSync(join(dir, 'locks'));
     writeFileSync(join(dir, 'locks', `${pid.trim()}+x+${encodeURIComponent(hostname())}`), '');
-    fileWith('', `last.${randomUUID()}.tmp`, dir);
+    fileWith('', `last.${randomUUID()}.${pid.trim()}.tmp`, dir);
+    const living = `last.${randomUUID()}.${process.pid}.tmp`;
+    fileWith('', living, dir);
     fileWith('', 'mine.tmp', dir);
     await (await Workspace.open(dir)).write(async () => {});
-    expect(readdirSync(dir, { recursive: true }).sort()).toEqual(['locks', 'mine.tmp', 'workspace.json']);
+    expect(readdirSync(dir, { recursive: true }).sort()).toEqual([living, 'locks', 'mine.tmp', 'workspace.json']);
   });
 
   test('takes over a claim from before the machine started, whoever has its number now', async () => {
@@ -66,9 +100,9 @@ describe('the workspace', () => {
     mkdirSync(join(dir, 'locks'));
     const claim = fileWith('', `${process.ppid}+x+${encodeURIComponent(hostname())}`, join(dir, 'locks'));
     const workspace = await Workspace.open(dir);
-    await expect(workspace.write(async () => {})).rejects.toThrow('in use');
+    await expect(workspace.write(async () => {}, 'fitting')).rejects.toThrow('in use');
     utimesSync(claim, 0, 0);
-    expect(await workspace.write(async () => 'done')).toBe('done');
+    expect(await workspace.write(async () => 'done', 'fitting')).toBe('done');
   });
 
   test('from a newer release is refused, untouched', async () => {

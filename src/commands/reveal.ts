@@ -29,7 +29,7 @@ export async function reveal(options: StudyOptions = {}): Promise<StudyResult> {
     for (const record of records) studies.push(await resume(record, history, controls, device));
     for (const { context } of studies) await openHoldout(context, again, controls);
     return (await publish(studies, records.length > 1 ? id : undefined, controls)).result;
-  });
+  }, 'fitting');
 }
 
 async function chosenStudy(

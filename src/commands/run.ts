@@ -81,5 +81,5 @@ export function conduct(
       if (reveal || context.record.openings.at(-1)?.result)
         await openHoldout(context, Boolean(reveal) && again, controls);
     return publish(studies, group?.id, controls);
-  });
+  }, 'fitting');
 }

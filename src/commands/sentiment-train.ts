@@ -121,7 +121,7 @@ export async function planTraining(options: TrainOptions & { readonly model: str
   const id = idOf([model, grid, seed, encoder, ...examples]);
   const into: TrainingPlan['into'] = async (name, out) => {
     const folder = out === undefined ? workspace.model(name) : resolve(out);
-    // Training can take hours, so it marks the workspace's format and then leaves it free for studies.
+    // This marks the workspace's format. The training has a lock of its own.
     if (out === undefined) await workspace.write(async () => {});
     const training = await writeModel(
       folder,

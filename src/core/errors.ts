@@ -7,7 +7,7 @@ export class InputError extends Error {
 export class Interrupted extends Error {
   override readonly name = 'AbortError';
 
-  constructor(advice = 'Repeat the command to go on from the last recorded step.') {
+  constructor(advice = 'Repeat the command: it keeps whatever was recorded.') {
     super(`Interrupted. The workspace is intact. ${advice}`);
   }
 }

@@ -138,7 +138,5 @@ async function remove(workspace: Workspace, id: string): Promise<void> {
 /** Clears what a failed or killed write left. */
 async function dropUnfinished(workspace: Workspace): Promise<void> {
   for (const id of await pendingIds(workspace)) await remove(workspace, id);
-  for (const name of await namesIn(workspace)) {
-    if (name === PENDING || name.endsWith('.tmp')) await rm(join(workspace.store, name));
-  }
+  await rm(join(workspace.store, PENDING), { force: true });
 }

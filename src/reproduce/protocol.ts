@@ -69,7 +69,7 @@ export async function searchBy(bench: Bench, protocol: Protocol, points: number)
         `Every trial failed under the protocol "${name}". The first said: ${record.failures[0].error}`,
       );
     return context;
-  });
+  }, 'fitting');
 }
 
 export function periodOn(stage: Stage, settings: Settings, point: Point, values: Float64Array): Period {

@@ -5,12 +5,12 @@ import { join } from 'node:path';
 import { codeOf, InputError, messageOf } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import type { Params } from '../core/types.ts';
-import { dropDrafts, writeWhole } from '../workspace/atomic.ts';
-import { lock } from '../workspace/lock.ts';
+import { writeWhole } from '../workspace/atomic.ts';
+import { withLock } from '../workspace/lock.ts';
 import { textKey } from './text/keys.ts';
 
 /** Raise it when an older release would misread a folder, or score its texts differently. */
-const FORMAT = 1;
+const FORMAT = 2;
 const MANIFEST = 'nopeek-model.json';
 const SEEN = 'seen.txt';
 
@@ -44,8 +44,7 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
   await mkdir(draft, { recursive: true }).catch((error) => {
     throw new InputError(`Cannot create ${drafts} (${codeOf(error)}). Name another folder with --out.`);
   });
-  const release = await lock(drafts, () => dropDrafts(drafts, true));
-  try {
+  return withLock(drafts, 'fitting', async () => {
     const inherited = parent ? await fingerprintsIn(parent) : [];
     const trained = await train(draft);
     await writeWhole(join(draft, SEEN), [...new Set([...inherited, ...texts.map(fingerprint)])].sort().join('\n'));
@@ -54,9 +53,7 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
     await rename(draft, folder);
     await rm(drafts, { recursive: true });
     return trained;
-  } finally {
-    await release();
-  }
+  });
 }
 
 export async function readManifest(folder: string): Promise<Manifest> {

@@ -13,7 +13,12 @@ import { type Stage, spanOf } from './stage.ts';
 import type { Study } from './study.ts';
 
 /** Stores the study's data and enters it in the ledger. Repeating a study adds nothing. */
-export async function register(study: Study, inputs: Inputs, stage: Stage, history: History): Promise<StudyRecord> {
+export function register(study: Study, inputs: Inputs, stage: Stage, history: History): Promise<StudyRecord> {
+  // Under one lock, since a fetch drops old copies that the ledger does not name.
+  return history.workspace.write(() => enter(study, inputs, stage, history));
+}
+
+async function enter(study: Study, inputs: Inputs, stage: Stage, history: History): Promise<StudyRecord> {
   const { workspace } = history;
   const { development, dates, modules } = study;
   const data = await storeInputs(workspace, inputs);

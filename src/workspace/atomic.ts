@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 
 /** A reader finds the old file or the whole new one, whenever the process dies. */
 export async function writeWhole(path: string, data: Parameters<typeof writeFile>[1]): Promise<void> {
-  const draft = `${path}.${randomUUID()}.tmp`;
+  const draft = `${path}.${randomUUID()}.${process.pid}.tmp`;
   await mkdir(dirname(path), { recursive: true });
   try {
     await writeFile(draft, data, { flush: true });
@@ -14,8 +14,9 @@ export async function writeWhole(path: string, data: Parameters<typeof writeFile
   }
 }
 
-/** Deletes what killed writers left in a folder, which may not exist. */
-export async function dropDrafts(folder: string, recursive: boolean): Promise<void> {
-  for (const name of await readdir(folder, { recursive }).catch(() => []))
-    if (/\.[0-9a-f-]{36}\.tmp$/.test(name)) await rm(join(folder, name), { force: true });
+/** Deletes what a killed process left anywhere in a folder. */
+export async function dropDrafts(folder: string, pid: number): Promise<void> {
+  const draft = new RegExp(`\\.[0-9a-f-]{36}\\.${pid}\\.tmp$`);
+  for (const name of await readdir(folder, { recursive: true }))
+    if (draft.test(name)) await rm(join(folder, name), { force: true });
 }

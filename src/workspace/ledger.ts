@@ -1,8 +1,11 @@
-import { existsSync } from 'node:fs';
-import { appendFile, readFile, truncate } from 'node:fs/promises';
+import { createReadStream, existsSync } from 'node:fs';
+import { appendFile, truncate } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { InputError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import { checkFormat, FORMAT } from './format.ts';
+import { withLock } from './lock.ts';
 
 /** An entry, with the time at which it was written. */
 export type Recorded<Entry> = Entry & { readonly at: string };
@@ -28,22 +31,7 @@ export class Ledger<Entry extends object> {
 
   static async read<Entry extends object>(path: string): Promise<Ledger<Entry>> {
     const ledger = new Ledger<Entry>(path);
-    const bytes = existsSync(path) ? await readFile(path) : Buffer.alloc(0);
-    while (ledger.#bytes < bytes.length) {
-      const end = bytes.indexOf('\n', ledger.#bytes) + 1 || bytes.length;
-      const line = bytes.toString('utf8', ledger.#bytes, end);
-      checkFormat(`The ledger ${path}`, Number(MARK.exec(line)?.[1]));
-      const [, body, hash] = LINE.exec(line) ?? [];
-      // A write that was cut short never counted. A whole line that an editor has left without its end does.
-      if (body === undefined && !line.endsWith('\n')) break;
-      if (body === undefined || hash !== sha256(`${ledger.#head}${body}}`)) {
-        throw new InputError(
-          `${path} was changed at line ${ledger.#entries.length + 1}, so its count of tries cannot be trusted. ` +
-            'Restore it from git or a backup, or start a new workspace with --dir.',
-        );
-      }
-      ledger.#accept(`${body}}`, hash, line);
-    }
+    await ledger.#readOn();
     return ledger;
   }
 
@@ -51,15 +39,43 @@ export class Ledger<Entry extends object> {
     return this.#entries;
   }
 
-  /** Resolves, with the entry as it will be read, once it is on disk. */
-  async append<Own extends Entry>(entry: Own): Promise<Recorded<Own>> {
-    const json = JSON.stringify({ format: FORMAT, at: new Date().toISOString(), ...entry });
-    const hash = sha256(this.#head + json);
-    const line = `${this.#ending}${json.slice(0, -1)},"hash":"${hash}"}\n`;
-    if (existsSync(this.#path)) await truncate(this.#path, this.#bytes);
-    await appendFile(this.#path, line, { flush: true });
-    this.#accept(json, hash, line);
-    return this.#entries[this.#entries.length - 1] as Recorded<Own>;
+  /** Resolves, with the entry as it will be read, once it is on disk after all that others have added. */
+  append<Own extends Entry>(entry: Own): Promise<Recorded<Own>> {
+    return withLock(dirname(this.#path), 'ledger', async () => {
+      await this.#readOn();
+      const json = JSON.stringify({ format: FORMAT, at: new Date().toISOString(), ...entry });
+      const hash = sha256(this.#head + json);
+      const line = `${this.#ending}${json.slice(0, -1)},"hash":"${hash}"}\n`;
+      if (existsSync(this.#path)) await truncate(this.#path, this.#bytes);
+      await appendFile(this.#path, line, { flush: true });
+      this.#accept(json, hash, line);
+      return this.#entries[this.#entries.length - 1] as Recorded<Own>;
+    });
+  }
+
+  /** Takes in the lines after those that it has. */
+  async #readOn(): Promise<void> {
+    const path = this.#path;
+    const bytes = existsSync(path) ? await buffer(createReadStream(path, { start: this.#bytes })) : Buffer.alloc(0);
+    for (let start = 0, end = 0; start < bytes.length; start = end) {
+      end = bytes.indexOf('\n', start) + 1 || bytes.length;
+      const line = bytes.toString('utf8', start, end);
+      if (line === this.#ending) {
+        [this.#ending, this.#bytes] = ['', this.#bytes + line.length];
+        continue;
+      }
+      checkFormat(`The ledger ${path}`, Number(MARK.exec(line)?.[1]));
+      const [, body, hash] = LINE.exec(line) ?? [];
+      // A write that was cut short never counted. A whole line that an editor has left without its end does.
+      if (body === undefined && !line.endsWith('\n')) break;
+      if (body === undefined || hash !== sha256(`${this.#head}${body}}`)) {
+        throw new InputError(
+          `${path} was changed at line ${this.#entries.length + 1}, so its count of tries cannot be trusted. ` +
+            'Restore it from git or a backup, or start a new workspace with --dir.',
+        );
+      }
+      this.#accept(`${body}}`, hash, line);
+    }
   }
 
   #accept(json: string, hash: string, line: string): void {

@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
 import { codeOf, InputError } from '../core/errors.ts';
-import { dropDrafts, writeWhole } from './atomic.ts';
+import { writeWhole } from './atomic.ts';
 import { checkFormat, FORMAT } from './format.ts';
 import { Ledger } from './ledger.ts';
-import { lock } from './lock.ts';
+import { type Guarded, withLock } from './lock.ts';
 import { damaged } from './parquet.ts';
 
 export const DEFAULT_DIR = '.nopeek';
@@ -27,27 +27,21 @@ export class Workspace {
     return workspace;
   }
 
-  /** Does `work` as the only writer, creating the workspace if need be. */
-  async write<Result>(work: () => Promise<Result>): Promise<Result> {
+  /**
+   * Does `work` as the only one with its lock, creating the workspace if need be. A search holds `fitting` throughout,
+   * and `files` only while it stores its data, so that other commands go on beside it.
+   */
+  async write<Result>(work: () => Promise<Result>, guarded: Guarded = 'files'): Promise<Result> {
     await mkdir(this.dir, { recursive: true }).catch((error) => {
       throw new InputError(`Cannot create the workspace ${this.dir} (${codeOf(error)}). Name a folder with --dir.`);
     });
-    const release = await lock(this.dir, () => this.#dropDrafts());
-    try {
+    return withLock(this.dir, guarded, async () => {
       // Each format only adds to the one before, so marking it is the whole migration.
       const format = existsSync(this.#manifest) ? await readFormat(this.#manifest) : 0;
       checkFormat(`The workspace ${this.dir}`, format);
       if (format < FORMAT) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
-      return await work();
-    } finally {
-      await release();
-    }
-  }
-
-  /** Only in the folders that nobody writes to without the lock. */
-  async #dropDrafts(): Promise<void> {
-    await dropDrafts(this.dir, false);
-    for (const name of ['studies', 'reports', 'posts', 'markets']) await dropDrafts(join(this.dir, name), true);
+      return work();
+    });
   }
 
   get ledger(): string {

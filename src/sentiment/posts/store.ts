@@ -79,7 +79,7 @@ async function readFeedFile(
   return coverage;
 }
 
-/** It needs the lock. */
+/** It needs the lock on posts. */
 export async function appendToFeed(workspace: Workspace, posts: readonly Post[], coverage: Coverage): Promise<void> {
   const path = pathOf(workspace, feedId(coverage.feed));
   const stored = existsSync(path) ? await readFile(path) : Buffer.alloc(0);

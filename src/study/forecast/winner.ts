@@ -39,21 +39,20 @@ function standingOf(
   controls: Controls,
 ): Promise<{ origin: Origin; refit: number; starts: number[]; needs: Needs }> {
   const ledger = [triesOf(record, history), record.openings.map(({ result }) => result?.verdict), record.entry.data];
-  return saved.get(ledger, () =>
-    history.workspace.write(async () => {
-      const current = await History.read(history.workspace);
-      const { context, inputs } = await resume(current.get(record.id) as StudyRecord, current, controls);
-      if (context.record.openings.at(-1)?.result) await openHoldout(context, false, controls);
-      const { verdict, basis } = await decide(context, inputs, controls);
-      const { refit, folds, development } = context.study;
-      return {
-        origin: { model: winnerOf(record).model, study: record.id, verdict, basis },
-        refit,
-        starts: folds.map(({ start }) => development.times[start]),
-        needs: needsOf({ context, inputs }),
-      };
-    }),
-  );
+  // A finished study can only have files made again, to the same bytes, so this need not wait for another's search.
+  return saved.get(ledger, async () => {
+    const current = await History.read(history.workspace);
+    const { context, inputs } = await resume(current.get(record.id) as StudyRecord, current, controls);
+    if (context.record.openings.at(-1)?.result) await openHoldout(context, false, controls);
+    const { verdict, basis } = await decide(context, inputs, controls);
+    const { refit, folds, development } = context.study;
+    return {
+      origin: { model: winnerOf(record).model, study: record.id, verdict, basis },
+      refit,
+      starts: folds.map(({ start }) => development.times[start]),
+      needs: needsOf({ context, inputs }),
+    };
+  });
 }
 
 /** `bars` end at the decision. A variance comes with all its walk-forward forecasts, which its ranges learn from. */

@@ -46,7 +46,7 @@ export async function fetchPostFeeds(
         : `${name} is left out: ${error.message}.`;
       return { name, findings: [{ code: 'source-failed', message }, ...harvest.findings], error };
     });
-  });
+  }, 'posts');
 }
 
 async function harvested(
