@@ -13,6 +13,54 @@ const content = ({ times, columns }) => ({
   values: [...columns.values()].map((values) => [...values]),
 });
 
+test('a file gives the same, or the same refusal, with and without quotation marks around its cells', async () => {
+  const odd = fc.constantFrom(
+    '',
+    ' 7',
+    '7 ',
+    '-',
+    '-0',
+    '1.',
+    '.5',
+    '1e3',
+    '1.234',
+    '5%',
+    'n/a',
+    '#DIV/0!',
+    'up',
+    '9'.repeat(400),
+  );
+  const cell = fc.oneof({ arbitrary: fc.double({ min: -1e9, max: 1e9, noNaN: true }).map(String), weight: 6 }, odd);
+  const date = fc.oneof(
+    { arbitrary: fc.constant(undefined), weight: 12 },
+    fc.constantFrom('', 'Total', '# 2024', '2024-02-30'),
+  );
+  const row = fc.tuple(
+    date,
+    fc.oneof({ arbitrary: fc.tuple(cell, cell), weight: 12 }, fc.array(cell, { maxLength: 3 })),
+  );
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(row, { maxLength: 8 }),
+      fc.constantFrom(',.', ';,', '\t.'),
+      async (rows, [separator, mark]) => {
+        const table = [...Array(9).fill([undefined, ['0.5', '2']]), ...rows].map(([day, cells], i) => [
+          day ?? formatTime(Date.UTC(2024, 0, 20 + i)),
+          ...cells.map((each) => each.replace('.', mark)),
+        ]);
+        const outcomes = ['', '"'].map((quote) => {
+          const lines = [['date', 'a', 'b'], ...table].map((cells) =>
+            cells.map((each) => quote + each + quote).join(separator),
+          );
+          return read(`${lines.join('\n')}\n`).catch(({ message }) => message.replace(/^\S+/, ''));
+        });
+        expect(await outcomes[0]).toEqual(await outcomes[1]);
+      },
+    ),
+    { numRuns: 300 },
+  );
+});
+
 const CLEAN = 'date,close,volume\n2024-01-12,1234.5,10\n2024-01-13,1250,20\n2024-01-14,1190.25,30\n';
 const redated = (spell) => CLEAN.replace(/2024-01-(\d\d)/g, (_, day) => spell(day));
 const [HEADER, ...ROWS] = CLEAN.trimEnd().split('\n');

@@ -87,7 +87,7 @@ export function allAsOf(
   const found = new Map<string, Int32Array>();
   return columns.map((column) => {
     const values = dataset.columns.get(column) as Float64Array;
-    const key = hashOf([{ ...traitOf(dataset, column), column: '' }, presentIn(values)]);
+    const key = hashOf([{ ...traitOf(dataset, column), column: '' }, values.includes(NaN) && presentIn(values)]);
     const rows = found.get(key) ?? rowsAsOf(seriesOf(dataset, column, lag), decisions);
     found.set(key, rows);
     return valuesAt(values, rows);

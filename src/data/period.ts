@@ -1,3 +1,4 @@
+import { indexFrom, mapped } from '../core/arrays.ts';
 import { DAY, formatDuration, parseDuration } from '../core/time.ts';
 
 /** Calendar periods differ in length, so each is known by a nominal one. */
@@ -12,11 +13,8 @@ const USUAL = '1m 5m 15m 30m 1h 2h 4h 6h 8h 12h 1d 1w'.split(' ').map(parseDurat
 
 /** How long each row lasts: the median step between sorted times. A day if there is only one. */
 export function periodOf(times: Float64Array): number {
-  const steps = times
-    .subarray(1)
-    .map((time, i) => time - times[i])
-    .filter((step) => step > 0)
-    .sort();
+  const all = mapped(times.subarray(1), (time, i) => time - times[i]).sort();
+  const steps = all.subarray(indexFrom(all, Number.MIN_VALUE));
   return nominal(steps[(steps.length - 1) >> 1] ?? DAY);
 }
 

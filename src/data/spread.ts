@@ -28,8 +28,10 @@ export function spreadEnd(time: number, spread: Spread): number {
 
 /** The longest period at whose boundaries nearly all of a column's changes fall, if there is one. */
 export function spreadOf(times: Float64Array, values: Float64Array, shortest: number): Spread | undefined {
+  let count = 0;
+  for (let i = 1; i < values.length; i++) if (values[i] !== values[i - 1]) count++;
+  if (count < 2 || count > 0.55 * times.length) return undefined;
   const changes = keep(range(1, times.length), (i) => values[i] !== values[i - 1]);
-  if (changes.length < 2 || changes.length > 0.55 * times.length) return undefined;
   const candidates = [
     ...CALENDAR.toReversed().flatMap(({ days }) => [0, -DAY].map((offset) => ({ period: days * DAY, offset }))),
     ...FIXED.map((period) => ({

@@ -11,8 +11,8 @@ import { withheldByName, withheldByValues, withheldByVendor } from './withheld.t
 
 export function traitsOf({ name: file, source, times, knownAt, columns, period }: Dataset): Trait[] {
   return [...columns].flatMap(([column, all]) => {
-    const present = presentIn(all);
-    const [own, values] = present.length === all.length ? [times, all] : [pick(times, present), pick(all, present)];
+    const present = all.includes(NaN) && presentIn(all);
+    const [own, values] = present ? [pick(times, present), pick(all, present)] : [times, all];
     // Release times say what these signs can only suggest.
     const spread = knownAt ? undefined : spreadOf(own, values, period);
     const ownPeriod = (): number => spread?.period ?? (own === times ? period : periodOf(own));

@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { parquetMetadata, parquetRead } from 'hyparquet';
-import { parquetWriteBuffer } from 'hyparquet-writer';
+import { ByteWriter, parquetWrite } from 'hyparquet-writer';
 import { InputError, messageOf } from '../core/errors.ts';
 import { writeWhole } from './atomic.ts';
 
@@ -18,8 +18,16 @@ export async function writeTable(path: string, table: Table): Promise<void> {
     encoding: 'PLAIN' as const,
   }));
   // Doubles hardly compress, and trying takes longer than the write.
-  const options = { columnData, codec: 'UNCOMPRESSED', statistics: false, rowGroupSize: ROW_GROUP } as const;
-  await writeWhole(path, new Uint8Array(parquetWriteBuffer(options)));
+  const options = {
+    columnData,
+    codec: 'UNCOMPRESSED',
+    statistics: false,
+    rowGroupSize: ROW_GROUP,
+    pageSize: 0,
+  } as const;
+  const writer = new ByteWriter(columnData.reduce((bytes, { data }) => bytes + 1.01 * data.byteLength + 1000, 0));
+  await parquetWrite({ writer, ...options });
+  await writeWhole(path, writer.getBytes());
 }
 
 export async function readTable(path: string): Promise<Table> {

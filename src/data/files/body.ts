@@ -2,10 +2,11 @@ import { InputError } from '../../core/errors.ts';
 import { count, noted, some } from '../../core/format.ts';
 import { Growing } from '../../core/growing.ts';
 import type { Finding } from '../../core/types.ts';
-import { isBlank, type Table } from '../tables/table.ts';
+import { isBlank, type Row, type Table } from '../tables/table.ts';
 import { detached } from '../tables/text.ts';
 import type { Columns } from './columns.ts';
 import type { Layout } from './layout.ts';
+import { Line } from './line.ts';
 import { isNumber } from './numbers.ts';
 
 /** A column of dates. Each distinct cell is kept once, since a long table repeats them. */
@@ -13,6 +14,7 @@ class DateCells {
   readonly #ids = new Map<string, number>();
   readonly #entries = new Growing(Int32Array);
   #last = 0;
+  #greatest = '';
   readonly texts: string[] = [];
   /** The place in the file where each of `texts` first stands. */
   readonly rows: number[] = [];
@@ -20,12 +22,19 @@ class DateCells {
   add(cell: string, row: number): void {
     // Most rows of a long table have the date of the row before, or the one that followed it last time.
     if (cell === this.texts[this.#last + 1]) this.#last++;
-    else if (cell !== this.texts[this.#last]) this.#last = this.#ids.get(cell) ?? this.#enter(detached(cell), row);
+    else if (cell !== this.texts[this.#last]) this.#last = this.#find(cell) ?? this.#enter(detached(cell), row);
     this.#entries.push(this.#last);
   }
 
+  /** A cell that sorts after all before it is new, so a file in order is never indexed. */
+  #find(cell: string): number | undefined {
+    if (cell > this.#greatest) return undefined;
+    for (let id = this.#ids.size; id < this.texts.length; id++) this.#ids.set(this.texts[id], id);
+    return this.#ids.get(cell);
+  }
+
   #enter(text: string, row: number): number {
-    this.#ids.set(text, this.texts.length);
+    if (text > this.#greatest) this.#greatest = text;
     this.rows.push(row);
     return this.texts.push(text) - 1;
   }
@@ -51,19 +60,35 @@ export interface Body {
 const MAX_TIMES = 16e6;
 const SUMMARY_ROW = /^\s*((grand |sub)?totals?|sum|average|mean)\b/i;
 
+const textOf = (cells: Row, column: number): string => String(cells[column] ?? '');
+
 /** Hands each row of data to `columns`, and keeps its times. */
 export async function readBody(file: string, table: Table, layout: Layout, columns: Columns): Promise<Body> {
   const rows = new Growing(Int32Array);
   const [times, releases] = [new DateCells(), new DateCells()];
   const [notes, short]: string[][] = [[], []];
   let widths = [0, 0];
+  columns.expect(table.rows ?? 0);
 
-  await table.each((cells, row) => {
+  const isDated = (cells: Row): boolean => /\d\d/.test(textOf(cells, layout.time)) && !/^\s*#/.test(textOf(cells, 0));
+  const accept = (cells: Row, row: number, numbers?: Float64Array): void => {
+    rows.push(row);
+    if (cells.length <= (layout.values.at(-1) ?? 0)) short.push(String(row));
+    widths = [widths[1], cells.length];
+    const time = textOf(cells, layout.time);
+    times.add(layout.clock === undefined ? time : `${time.trim()} ${textOf(cells, layout.clock).trim()}`, row);
+    if (layout.knownAt !== undefined) releases.add(textOf(cells, layout.knownAt), row);
+    if (Math.max(times.rows.length, releases.rows.length) > MAX_TIMES) {
+      throw new InputError(`${file} has over ${MAX_TIMES / 1e6} million times, the limit. Use longer bars.`);
+    }
+    columns.add(cells, row, numbers);
+  };
+  const visit = (cells: Row, row: number): void => {
     if (row <= layout.headerRow || isBlank(cells)) return;
-    const text = (column: number): string => String(cells[column] ?? '');
-    const time = text(layout.time);
-    const undated = !/\d\d/.test(time) || /^\s*#/.test(text(0));
-    if (undated && (!cells.map(String).some(isNumber) || cells.some((cell) => SUMMARY_ROW.test(String(cell))))) {
+    if (
+      !isDated(cells) &&
+      (!cells.map(String).some(isNumber) || cells.some((cell) => SUMMARY_ROW.test(String(cell))))
+    ) {
       // Tickers and units under the header belong to it.
       if (rows.length > 0) notes.push(String(row));
       return;
@@ -74,15 +99,14 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
           'Put quotation marks around any value that holds the separator.',
       );
     }
-    rows.push(row);
-    if (cells.length <= (layout.values.at(-1) ?? 0)) short.push(String(row));
-    widths = [widths[1], cells.length];
-    times.add(layout.clock === undefined ? time : `${time.trim()} ${text(layout.clock).trim()}`, row);
-    if (layout.knownAt !== undefined) releases.add(text(layout.knownAt), row);
-    if (Math.max(times.rows.length, releases.rows.length) > MAX_TIMES) {
-      throw new InputError(`${file} has over ${MAX_TIMES / 1e6} million times, the limit. Use longer bars.`);
-    }
-    columns.add(cells, row);
+    accept(cells, row);
+  };
+  const line = new Line(layout.names.length, columns.numeric, table.separator ?? ',');
+  await table.each(visit, (text, start, row) => {
+    const { decimal } = columns;
+    if (!decimal || !line.read(text, start, decimal) || !isDated(line.cells) || row <= layout.headerRow) return false;
+    accept(line.cells, row, line.numbers);
+    return true;
   });
 
   if (widths[1] < widths[0] && widths[0] === layout.names.length) {

@@ -44,6 +44,9 @@ interface Doubt {
   readonly row: number;
 }
 
+/** Cells, however many a file seems to have: its first lines may be far shorter than the rest. */
+const MOST_RESERVED = 100e6;
+
 /** Gathers the cells of a table, row by row. */
 export class Columns {
   readonly #file: string;
@@ -71,13 +74,36 @@ export class Columns {
     }));
   }
 
-  add(cells: Row, row: number): void {
+  /** The file's mark, once it is known. */
+  get decimal(): Decimal | undefined {
+    return this.#decimal;
+  }
+
+  /** The positions where a plain number is just that. */
+  get numeric(): number[] {
+    return this.#columns.filter(({ codes, isLabel }) => !codes && !isLabel).map(({ position }) => position);
+  }
+
+  /** Makes room for about so many rows, which spares copying them as they grow. */
+  expect(rows: number): void {
+    this.#resize(Math.ceil(Math.min(1.1 * rows, MOST_RESERVED / Math.max(1, this.#columns.length))));
+  }
+
+  /** `numbers` has the cells that are read already, and NaN for the others. */
+  add(cells: Row, row: number, numbers?: Float64Array): void {
     checkSize(this.#file, this.#length + 1, this.#columns.length);
-    if (this.#length === this.#capacity) this.#grow();
+    if (this.#length === this.#capacity) this.#resize(Math.max(1024, 2 * this.#capacity));
+    const index = this.#length;
     for (const column of this.#columns) {
-      const cell = cells[column.position] ?? '';
-      column.values[this.#length] =
-        cell === '' ? NaN : this.#read(column, column.codes?.get(String(cell).trim().toLowerCase()) ?? cell, row);
+      const number = numbers ? numbers[column.position] : NaN;
+      if (Number.isNaN(number)) {
+        const cell = cells[column.position] ?? '';
+        column.values[index] =
+          cell === '' ? NaN : this.#read(column, column.codes?.get(String(cell).trim().toLowerCase()) ?? cell, row);
+      } else {
+        column.values[index] = number;
+        column.numbers++;
+      }
     }
     this.#length++;
   }
@@ -133,8 +159,8 @@ export class Columns {
     };
   }
 
-  #grow(): void {
-    this.#capacity = Math.max(1024, 2 * this.#capacity);
+  #resize(capacity: number): void {
+    this.#capacity = capacity;
     for (const column of this.#columns) {
       const values = new Float64Array(this.#capacity);
       values.set(column.values);

@@ -14,6 +14,7 @@ const EARLIEST = Date.UTC(1850, 0);
 const LATEST = Date.UTC(2100, 0);
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
+const PLAIN_ISO = /^\d{4}-\d\d-([01]\d|2[0-8])([T ]\d\d:\d\d:\d\d(Z|\+00:00)?)?$/;
 const QUARTER = /^(?:(\d{4})[ -]?q([1-4])|q([1-4])[ -]?(\d{4}))$/;
 const NAME_THEN_YEAR = /^([a-z]{3,9})[ .,-]{1,2}(\d{4})$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?/;
@@ -27,10 +28,20 @@ const TIME_OF_DAY =
 
 /** A date or time in any common spelling, or null. One without a zone is in UTC. */
 export function parseStamp(cell: string, order: DateOrder): Stamp | null {
-  const text = cell.trim().toLowerCase().replace(/\s+/g, ' ').replace(YEAR_AFTER_TIME, '$1 $3 $2');
-  const stamp =
-    /^-?[\d.]+(e\+?\d+)?$/.test(text) && !Number.isNaN(Number(text)) ? fromNumber(text) : fromText(text, order);
+  const stamp = fromIso(cell) ?? fromAnySpelling(cell, order);
   return stamp && stamp.clock >= EARLIEST && stamp.clock < LATEST ? stamp : null;
+}
+
+/** The usual spelling, which the language reads far quicker. It would roll a day past the 28th over into the next month. */
+function fromIso(cell: string): Stamp | null {
+  if (!PLAIN_ISO.test(cell)) return null;
+  const clock = Date.parse(cell.length > 10 ? `${cell.slice(0, 10)}T${cell.slice(11, 19)}Z` : cell);
+  return Number.isNaN(clock) ? null : { clock, offset: 0 };
+}
+
+function fromAnySpelling(cell: string, order: DateOrder): Stamp | null {
+  const text = cell.trim().toLowerCase().replace(/\s+/g, ' ').replace(YEAR_AFTER_TIME, '$1 $3 $2');
+  return /^-?[\d.]+(e\+?\d+)?$/.test(text) && !Number.isNaN(Number(text)) ? fromNumber(text) : fromText(text, order);
 }
 
 /** Whether the cell is a date in either order of day and month. */
@@ -47,7 +58,9 @@ export function dependsOnOrder(cell: string): boolean {
 export function dateOrderOf(cells: readonly string[]): DateOrder | { readonly unsure: number } | 'any' {
   let unsure = -1;
   for (let i = 0; i < cells.length; i++) {
-    const [, first, second] = YEAR_LAST.exec(cells[i].trim())?.map(Number) ?? [];
+    const match = YEAR_LAST.exec(cells[i].trim());
+    if (!match) continue;
+    const [, first, second] = match.map(Number);
     if (first > 12) return 'dmy';
     if (second > 12) return 'mdy';
     if (unsure < 0 && first !== second) unsure = i;

@@ -10,7 +10,8 @@ export interface Groups {
 /** Groups rows by their entry in `values`, numbered in rising order. `entries` gives each row's index there. */
 export function ranked(values: Float64Array, entries: Int32Array): Groups {
   const ranks = new Int32Array(values.length);
-  const order = range(0, values.length).sort((a, b) => values[a] - values[b]);
+  const order = range(0, values.length);
+  if (values.some((value, i) => value < values[i - 1])) order.sort((a, b) => values[a] - values[b]);
   let last = -1;
   for (let i = 0; i < order.length; i++) ranks[order[i]] = values[order[i]] === values[order[i - 1]] ? last : ++last;
   return { ids: entries.map((entry) => ranks[entry]), count: last + 1 };

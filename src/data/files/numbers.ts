@@ -11,7 +11,12 @@ const WORDS = new Map([
 ]);
 const POWERS: Record<string, number> = { '': 0, k: 3, m: 6, b: 9, t: 12 };
 const TENS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
-const [COMMA, MINUS, POINT, ZERO] = Array.from(',-.0', (character) => character.charCodeAt(0));
+// Character codes.
+const MINUS = 45;
+const ZERO = 48;
+const NINE = 57;
+export const MARKS: Record<Decimal, number> = { comma: 44, point: 46 };
+const plain = new Float64Array(1);
 const DRESSED = /^(\()?([+-])?[$€£]?([+-])?([\d.,]+)(?:e([+-]?\d+))?([kmbt]?)[%$€£]?(\))?(-)?$/i;
 const DIGITS: Record<Decimal, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?$/,
@@ -29,8 +34,8 @@ export function isBroken(cell: string): boolean {
 
 /** A finite number as people write it (`1,234.5`, `$12`, `38.1K`, `-1.5%`, `(3)`), or NaN. */
 export function parseNumber(cell: string, decimal: Decimal): number {
-  const plain = plainNumber(cell, decimal);
-  const value = Number.isNaN(plain) ? undress(cell, decimal) : plain;
+  const isPlain = cell !== '' && readPlain(cell, 0, MARKS[decimal], plain, 0) === cell.length;
+  const value = isPlain ? plain[0] : undress(cell, decimal);
   return Number.isFinite(value) ? value : NaN;
 }
 
@@ -38,24 +43,27 @@ export function isNumber(cell: string): boolean {
   return !Number.isNaN(parseNumber(cell, 'point')) || !Number.isNaN(parseNumber(cell, 'comma'));
 }
 
-/** Digits with at most a sign and a decimal mark, as most cells are. NaN for anything else. */
-function plainNumber(cell: string, decimal: Decimal): number {
-  const mark = decimal === 'point' ? POINT : COMMA;
-  const start = cell.charCodeAt(0) === MINUS ? 1 : 0;
+/**
+ * Reads digits with at most a sign and a decimal mark, as most cells are, from within a text into `values[index]`.
+ * Gives where they end, which is `start` if there are none.
+ */
+export function readPlain(text: string, start: number, mark: number, values: Float64Array, index: number): number {
+  const first = text.charCodeAt(start) === MINUS ? start + 1 : start;
   let digits = 0;
   let markAt = -1;
-  for (let i = start; i < cell.length; i++) {
-    const code = cell.charCodeAt(i);
-    if (code >= ZERO && code <= ZERO + 9) digits = 10 * digits + (code - ZERO);
-    else if (code === mark && markAt < 0 && i > start) markAt = i;
-    else return NaN;
+  let end = first;
+  for (; end < text.length; end++) {
+    const code = text.charCodeAt(end);
+    if (code >= ZERO && code <= NINE) digits = 10 * digits + (code - ZERO);
+    else if (code === mark && markAt < 0 && end > first) markAt = end;
+    else break;
   }
-  const places = markAt < 0 ? 0 : cell.length - 1 - markAt;
-  if (cell.length === start) return NaN;
+  const places = markAt < 0 ? 0 : end - 1 - markAt;
   // One division rounds correctly as long as both of its numbers are exact.
-  if (digits > Number.MAX_SAFE_INTEGER || places >= TENS.length)
-    return Number(mark === POINT ? cell : cell.replace(',', '.'));
-  return (start ? -digits : digits) / TENS[places];
+  if (digits <= Number.MAX_SAFE_INTEGER && places < TENS.length)
+    values[index] = (first > start ? -digits : digits) / TENS[places];
+  else values[index] = Number(mark === MARKS.point ? text.slice(start, end) : text.slice(start, end).replace(',', '.'));
+  return end > first && Number.isFinite(values[index]) ? end : start;
 }
 
 function undress(cell: string, decimal: Decimal): number {

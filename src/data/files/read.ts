@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
-import { keep } from '../../core/arrays.ts';
+import { keep, mapped } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
 import { count, noted, some } from '../../core/format.ts';
@@ -70,8 +70,8 @@ export async function readDataset(file: string, options: Reading = {}, now: numb
   if (kept.length === 0) throw new InputError(`${file} has no row whose period has ended. Check its dates.`);
   const { firsts, columns: wide } = widen(file, kept, byRelease, members, columns);
   const observations = {
-    times: Float64Array.from(firsts, timeOf),
-    knownAt: knownAtOf && Float64Array.from(firsts, knownAtOf),
+    times: mapped(firsts, timeOf),
+    knownAt: knownAtOf && mapped(firsts, knownAtOf),
     columns: wide,
   };
   const [repeats, unfinished] = [body.rows.length - distinct.length, distinct.length - kept.length];

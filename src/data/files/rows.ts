@@ -33,12 +33,15 @@ export function widen(
 ): { firsts: Int32Array; columns: Columns } {
   const opens = (row: number, i: number): boolean => i === 0 || byRelease.ids[row] !== byRelease.ids[rows[i - 1]];
   const firsts = keep(rows, opens);
+  const isWide = members.count === 1 && rows.every((row, i) => row === i);
   let last = -1;
   const target = rows.map((row, i) => (opens(row, i) ? ++last : last));
   const wide: [string, Float64Array][] = [];
   for (const [name, values] of columns) {
-    const series = Array.from({ length: members.count }, () => new Float64Array(firsts.length).fill(NaN));
-    for (let i = 0; i < rows.length; i++) series[members.ids[rows[i]]][target[i]] = values[rows[i]];
+    const series = Array.from({ length: members.count }, () =>
+      isWide ? values.subarray(0, rows.length) : new Float64Array(firsts.length).fill(NaN),
+    );
+    for (let i = 0; !isWide && i < rows.length; i++) series[members.ids[rows[i]]][target[i]] = values[rows[i]];
     const named = series.map((each, member): [string, Float64Array] => [members.nameOf(member, name), each]);
     // By name, so that the order of the rows changes nothing.
     wide.push(...named.sort(([a], [b]) => a.localeCompare(b, 'en', { numeric: true })));

@@ -1,3 +1,4 @@
+import { mapped } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
 import { quote } from '../../core/format.ts';
 import { DAY, MINUTE } from '../../core/time.ts';
@@ -66,7 +67,7 @@ export function readReleases(
 export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
   // A bar stamped at local midnight belongs to its local day.
   const local = stamps.every(({ clock }) => clock % DAY === 0);
-  const stamped = Float64Array.from(stamps, (stamp) => (local ? stamp.clock : instantOf(stamp)));
+  const stamped = new Float64Array(stamps.map((stamp) => (local ? stamp.clock : instantOf(stamp))));
   const offsets = local ? [...new Set(stamps.map(({ offset }) => offset))] : [0];
   const period = periodOf(stamped.toSorted());
 
@@ -76,7 +77,7 @@ export function periodsOf(stamps: readonly Stamp[], atEnd: boolean): Periods {
   const nearest = (time: number): number => Math.round(time / grid) * grid;
   const ending =
     atEnd || (grid > MINUTE && stamped.every((time) => time < nearest(time) && nearest(time) - time <= MINUTE));
-  const times = stamped.map((time) => {
+  const times = mapped(stamped, (time) => {
     const snapped = Math.abs(time - nearest(time)) <= Math.max(jitter, ending ? 1000 : 0) ? nearest(time) : time;
     return ending ? snapped - (period > 7 * DAY ? DAY : period) : snapped;
   });

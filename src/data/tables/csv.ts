@@ -1,9 +1,8 @@
-import { Readable } from 'node:stream';
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { fixed } from '../../core/format.ts';
-import { MAX_CHARACTERS } from './limits.ts';
-import { HEAD_ROWS, type Table } from './table.ts';
+import { checkedSize, MAX_CHARACTERS } from './limits.ts';
+import { HEAD_ROWS, type LineTaker, type Table } from './table.ts';
 import { textOf } from './text.ts';
 
 // The comma comes last, because files with any other separator may also hold decimal commas.
@@ -31,7 +30,8 @@ export async function csvTable(file: string): Promise<Table> {
   const splits = samples.map(({ head }) => head.filter((cells) => cells.length > 1).length);
   const likely = samples.filter((_, i) => splits[i] > 0.8 * Math.max(...splits));
   const sample = likely.find(({ head }) => hasHeader(head)) ?? likely[0] ?? samples[0];
-  return { ...sample, each: (visit) => eachRow(file, sample.separator, visit) };
+  const rows = ((await checkedSize(file)) / start.length) * start.split('\n').length;
+  return { ...sample, rows, each: (visit, take) => eachRow(file, sample.separator, visit, take) };
 }
 
 /** Whether a row without a long number, and so without a date, has as many cells as a row in the middle. */
@@ -40,30 +40,41 @@ function hasHeader(head: readonly string[][]): boolean {
   return rows.some((cells) => cells.length === rows[rows.length >> 1].length && !/\d{4}|\d[/.]\d/.test(cells.join()));
 }
 
-function eachRow(file: string, separator: string, visit: (cells: string[], row: number) => void): Promise<void> {
-  const text = Readable.from(textOf(file));
+async function eachRow(
+  file: string,
+  separator: string,
+  visit: (cells: string[], row: number) => void,
+  take?: LineTaker,
+): Promise<void> {
+  const parser = new Papa.Parser({ delimiter: separator, newline: '\n' });
   let row = 0;
-  let unended = 0;
-  text.on('data', (chunk: string) => {
-    unended += chunk.length;
-  });
-  return new Promise<void>((resolve, reject) => {
-    Papa.parse<string[]>(text, {
-      delimiter: separator,
-      newline: '\n',
-      chunk({ data, errors }) {
-        if (data.length > 0) unended = 0;
-        const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
-        if (unclosed || unended > MAX_ROW) {
-          const start = row + 1 + (unclosed?.row ?? 0);
-          throw new InputError(
-            `${file}, row ${start} never ends, or has over ${fixed(MAX_ROW, 0)} characters, the limit. Look there for a quotation mark that is not closed.`,
-          );
-        }
-        for (const cells of data) visit(cells, ++row);
-      },
-      complete: () => resolve(),
-      error: reject,
-    });
-  }).finally(() => text.destroy());
+  const endless = (after: number): InputError =>
+    new InputError(
+      `${file}, row ${row + 1 + after} never ends, or has over ${fixed(MAX_ROW, 0)} characters, the limit. Look there for a quotation mark that is not closed.`,
+    );
+  /** Each of these visits the whole rows of a text, and gives the rest. */
+  const parsed = (text: string, more: boolean): string => {
+    const { data, errors, meta }: Papa.ParseResult<string[]> = parser.parse(text, 0, more);
+    const unclosed = errors.find(({ code }) => code === 'MissingQuotes');
+    if (unclosed) throw endless(unclosed.row ?? 0);
+    for (const cells of data) visit(cells, ++row);
+    return text.slice(meta.cursor);
+  };
+  const offered = (text: string, taker: LineTaker): string => {
+    let start = 0;
+    for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
+      if (!taker(text, start, ++row)) visit(text.slice(start, end).split(separator), row);
+      start = end + 1;
+    }
+    return text.slice(start);
+  };
+
+  let rest = '';
+  for await (const chunk of textOf(file)) {
+    // Unlike `+`, this gives a flat string, which is quicker to index.
+    const text = [rest, chunk].join('');
+    rest = take && !text.includes('"') ? offered(text, take) : parsed(text, true);
+    if (rest.length > MAX_ROW) throw endless(0);
+  }
+  parsed(rest, false);
 }

@@ -11,9 +11,14 @@ export interface Table {
   readonly head: readonly (readonly string[])[];
   /** What parts the cells, in delimited text. */
   readonly separator?: string;
-  /** Streams the rows. They are numbered from 1, as a spreadsheet shows them. */
-  each(visit: (cells: Row, row: number) => void): Promise<void>;
+  /** About how many rows there are, where the file's size tells. */
+  readonly rows?: number;
+  /** Streams the rows. They are numbered from 1, as a spreadsheet shows them. A row that `take` takes is not visited. */
+  each(visit: (cells: Row, row: number) => void, take?: LineTaker): Promise<void>;
 }
+
+/** Is offered the line that starts at `start`, if it has no quotes and ends in a newline. That spares a string a cell. */
+export type LineTaker = (text: string, start: number, row: number) => boolean;
 
 export const HEAD_ROWS = 200;
 
@@ -46,18 +51,26 @@ const CELLS_BETWEEN_LOOKS = 500_000;
 
 /** The same table, which shows that a long reading goes on, and stops when asked. */
 export function watched(table: Table, name: string, { signal, onProgress }: Controls): Table {
+  const width = Math.max(1, ...table.head.map(({ length }) => length));
   let unseen = 0;
-  const look = (cells: Row): void => {
-    unseen += cells.length;
+  const look = (): void => {
+    unseen += width;
     if (unseen < CELLS_BETWEEN_LOOKS) return;
     unseen = 0;
     stopIfAsked(signal);
     onProgress?.({ task: `Reading ${name}`, done: 0, total: 1 });
   };
-  const each: Table['each'] = (visit) =>
-    table.each((cells, row) => {
-      look(cells);
-      visit(cells, row);
-    });
+  const each: Table['each'] = (visit, take) =>
+    table.each(
+      (cells, row) => {
+        look();
+        visit(cells, row);
+      },
+      take &&
+        ((text, start, row) => {
+          look();
+          return take(text, start, row);
+        }),
+    );
   return { ...table, each };
 }

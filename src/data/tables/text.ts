@@ -6,7 +6,7 @@ import { codeOf, InputError, unreadable } from '../../core/errors.ts';
 import { checkedSize, checkUnpacked } from './limits.ts';
 
 // Small enough that a chunk's cells are gone before the collector has to move them.
-const CHUNK_BYTES = 1 << 17;
+const CHUNK_BYTES = 1 << 16;
 
 /** The file's text in chunks, with each line end as a newline. It is UTF-8 unless marked UTF-16, and gzip if so named. */
 export async function* textOf(file: string): AsyncGenerator<string> {
@@ -21,7 +21,8 @@ export async function* textOf(file: string): AsyncGenerator<string> {
     for await (const text of decoded as AsyncIterable<string>) {
       length += text.length;
       checkUnpacked(file, bytes.bytesRead, length);
-      yield (afterReturn ? text.replace(/^\n/, '') : text).replace(/\r\n?/g, '\n');
+      const own = afterReturn ? text.replace(/^\n/, '') : text;
+      yield own.includes('\r') ? own.replace(/\r\n?/g, '\n') : own;
       afterReturn = text.endsWith('\r');
     }
   } catch (error) {
