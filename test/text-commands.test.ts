@@ -41,6 +41,17 @@ test('train, then score and evaluate by name, from the command line', async () =
   expect(stdout).toMatch(/mine was trained on the text of 84 examples/);
 });
 
+test('a rare class is called as readily as a common one', async () => {
+  // By hand: "zorp" is in all 20 negative texts and in 40 of 380 neutral ones, so it is ten times likelier in a negative one.
+  const rows = Array.from({ length: 400 }, (_, i) => ({
+    text: `${i < 60 ? 'zorp' : 'blag'} ${i}`,
+    polarity: i < 20 ? 'negative' : 'neutral',
+  }));
+  const { scorer } = await sentimentTrain({ files: fileOf(rows), out: join(folder(), 'model'), set: { letters: 0 } });
+  const [zorp, blag] = await sentimentScore({ scorer, text: ['zorp', 'blag'] });
+  expect([zorp.score < -0.75, blag.score > -0.25]).toEqual([true, true]);
+});
+
 test('test examples shape nothing, and a seed repeats', async () => {
   const held = new Set(split(EXAMPLES, 0.15, ['test', 1]).held);
   const changed = EXAMPLES.map((each) => (held.has(each) ? { ...each, text: `blag zorp ${each.text}` } : each));
@@ -82,8 +93,8 @@ test('a damaged model, or one from a newer release, is refused', async () => {
   const { folder: scorer } = await sentimentTrain({ dir: folder(), files, set: { c: 1 } });
   writeFileSync(join(scorer, 'ngram.json'), weightsIn(scorer).replace('"terms":[', '"terms":["extra",'));
   await expect(sentimentScore({ scorer, text: 'a' })).rejects.toThrow(/ngram\.json is missing or damaged/);
-  writeFileSync(join(scorer, 'nopeek-model.json'), '{"format":2}');
-  await expect(sentimentScore({ scorer, text: 'a' })).rejects.toThrow(/format 2, from a newer nopeek/);
+  writeFileSync(join(scorer, 'nopeek-model.json'), '{"format":3}');
+  await expect(sentimentScore({ scorer, text: 'a' })).rejects.toThrow(/format 3, from a newer nopeek/);
 });
 
 test.each([

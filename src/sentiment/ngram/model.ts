@@ -63,10 +63,12 @@ export function fitClassifier(
   return { classes, weights };
 }
 
-export function classify({ classes, weights }: Classifier, rows: SparseRows): Sentiment[] {
+/** With the `counts` of the classes in training, the probabilities are as if all classes had been equally common. */
+export function classify({ classes, weights }: Classifier, rows: SparseRows, counts?: readonly number[]): Sentiment[] {
   return Array.from({ length: rows.starts.length - 1 }, (_, row) => {
-    const odds = weights.map((each) => LOSSES.probability.predict(marginOf(rows, row, each)));
-    if (odds.length < classes.length) odds.unshift(1 - odds[0]);
+    const chances = weights.map((each) => LOSSES.probability.predict(marginOf(rows, row, each)));
+    if (chances.length < classes.length) chances.unshift(1 - chances[0]);
+    const odds = counts ? chances.map((chance, i) => chance / counts[i]) : chances;
     const [negative, neutral, positive] = POLARITIES.map((each) => (odds[classes.indexOf(each)] ?? 0) / sum(odds));
     return sentimentFrom([negative, neutral, positive]);
   });

@@ -46,13 +46,16 @@ export const ngram: Trainer = {
     const winner = minBy(trials, ({ loss }) => loss).params;
     const all = train.concat(validation);
     const [encoding, rows] = encodingFor(all, winner);
-    await writeWhole(join(folder, FILE), serialise(encoding, fitClassifier(rows, all, winner.c as number, seed)));
+    const classifier = fitClassifier(rows, all, winner.c as number, seed);
+    // A class's share of a labelled set says nothing about the posts to be scored, and a weak model would call little else.
+    const counts = classifier.classes.map((each) => all.filter(({ polarity }) => polarity === each).length);
+    await writeWhole(join(folder, FILE), serialise(encoding, classifier, counts));
     return { winner, trials };
   },
 
   async load(folder) {
-    const [encoding, classifier] = await readModelFile(folder, FILE, parse);
-    return { readsAspect: false, score: async (queries) => classify(classifier, encode(encoding, queries)) };
+    const [encoding, classifier, counts] = await readModelFile(folder, FILE, parse);
+    return { readsAspect: false, score: async (queries) => classify(classifier, encode(encoding, queries), counts) };
   },
 };
 
@@ -70,19 +73,25 @@ function logLoss(examples: readonly Example[], sentiments: readonly Sentiment[])
   );
 }
 
-function serialise({ options, vocabulary, rarity }: Encoding, { classes, weights }: Classifier): string {
+function serialise(
+  { options, vocabulary, rarity }: Encoding,
+  { classes, weights }: Classifier,
+  counts: readonly number[],
+): string {
   const rounded = (values: Float64Array): number[] => Array.from(values, (value) => Math.round(value * 1e6) / 1e6);
   return JSON.stringify({
     options,
     classes,
+    counts,
     terms: vocabulary.terms,
     rarity: rounded(rarity),
     weights: weights.map(rounded),
   });
 }
 
-function parse(text: string): [Encoding, Classifier] {
-  const { options, classes, terms, rarity, weights } = JSON.parse(text);
+/** A model of format 1 has no counts. */
+function parse(text: string): [Encoding, Classifier, number[] | undefined] {
+  const { options, classes, counts, terms, rarity, weights } = JSON.parse(text);
   const numbers = (values: number[], length: number): Float64Array => {
     if (values.length !== length || !values.every(Number.isFinite)) throw new Error('its weights do not fit its terms');
     return Float64Array.from(values);
@@ -90,5 +99,6 @@ function parse(text: string): [Encoding, Classifier] {
   return [
     { options, vocabulary: new Vocabulary(terms), rarity: numbers(rarity, terms.length) },
     { classes, weights: weights.map((each: number[]) => numbers(each, terms.length + 1)) },
+    counts && [...numbers(counts, classes.length)],
   ];
 }
