@@ -32,16 +32,23 @@ async function scoring(settings) {
   };
 }
 
-/** The same batches of 32 on both sides, with dropout, clipping and Adam. */
+/** The same batches of 32 pairs on both sides, with dropout, clipping and Adam. */
 async function fineTuning(steps) {
   const examples = await sampleOf('semeval2014/Laptops_Train.xml.seg', 32 * (1 + steps));
   const encoder = await openCheckpoint(DEFAULT_ENCODER);
-  const design = { head: 'attention', units: 128, dropout: 0.2, tokens: 128, readsAspect: true, classes: POLARITIES };
+  const design = {
+    head: 'attention',
+    units: 128,
+    dropout: 0.2,
+    tokens: 128,
+    readsAspect: true,
+    paired: true,
+    classes: POLARITIES,
+  };
   const model = hdba(encoder, startingWeights(encoder, 1, new Map()), design);
   const lessons = examples.map((each) => ({
-    sequence: model.sequenceOf(each),
-    label: POLARITIES.indexOf(each.polarity),
-    weight: 1,
+    question: model.questionOf(each),
+    target: POLARITIES.map((polarity) => (polarity === each.polarity ? 1 / 32 : 0)),
   }));
   const batches = Array.from({ length: 1 + steps }, (_, i) => lessons.slice(32 * i, 32 * (i + 1)));
   const tuner = await loadTuner(model, lessons, 1, threads);

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
@@ -21,14 +21,22 @@ afterEach(() => vi.unstubAllEnvs());
 
 const pairs = reference.pairs.map(([text, aspect]) => ({ text, aspect }));
 
-async function tinyHdba(family, head) {
+async function tinyHdba(family, head, paired = true) {
   const encoder = await openCheckpoint(tinyCheckpoint(family));
   const own = {};
   const weights = (name, shape) => {
     own[name] ??= isHeadWeight(name) ? weightsNamed(name, shape) : encoder.weights(name, shape);
     return own[name];
   };
-  return hdba(encoder, weights, { head, units: 4, dropout: 0, tokens: 40, readsAspect: true, classes: POLARITIES });
+  return hdba(encoder, weights, {
+    head,
+    units: 4,
+    dropout: 0,
+    tokens: 40,
+    readsAspect: true,
+    paired,
+    classes: POLARITIES,
+  });
 }
 
 describe('against PyTorch', () => {
@@ -39,18 +47,17 @@ describe('against PyTorch', () => {
   test.each(cases)('%s with the head %s: logits, losses, and logits after four steps', async (family, head, torch) => {
     const model = await tinyHdba(family, head);
     expect(await logitsOf(model, pairs)).toBeNear(torch.before.flat(), 1e-5);
-    const lessons = pairs.map((pair, label) => ({
-      sequence: model.sequenceOf(pair),
-      label,
-      weight: [1, 2, 0.5][label],
-    }));
-    const tuner = await loadTuner(model, lessons, 1, 1);
+    const lessonOf = (label, batch) => ({
+      question: model.questionOf(pairs[label]),
+      target: [1, 2, 0.5].map((weight, i) => (i === label ? weight / batch : 0)),
+    });
+    const tuner = await loadTuner(model, [0, 1, 2].map(lessonOf), 1, 1);
     const losses = [];
     for (const rows of ['012', '12', '20', '012']) {
       losses.push(
         await tuner.step(
           losses.length + 1,
-          [...rows].map((row) => lessons[row]),
+          [...rows].map((row) => lessonOf(Number(row), rows.length)),
           () => 0.003,
         ),
       );
@@ -60,11 +67,29 @@ describe('against PyTorch', () => {
   });
 });
 
+test('questions that share a pass teach just what they would in passes of their own', async () => {
+  const asked = ['moon', 'fees', 'moon', undefined].map((aspect) => ({ text: 'the moon is but fees are', aspect }));
+  const after = async (secondOf) => {
+    const model = await tinyHdba('distilbert', 'attention', false);
+    // DistilBERT has no token types, so another `second` only makes it another sequence.
+    const lessons = asked.map((query, i) => ({
+      question: { ...model.questionOf(query), second: secondOf(i) },
+      target: [0.1 * i, 0.3, 0.2 / (1 + i)],
+    }));
+    const tuner = await loadTuner(model, lessons, 1, 1);
+    const losses = [await tuner.step(1, lessons, () => 0.003), await tuner.step(2, lessons, () => 0.003)];
+    return [...losses, ...(await logitsOf(model, asked))];
+  };
+  expect(await after(() => 0)).toBeNear(await after((i) => i), 1e-4);
+});
+
 describe('tokens', () => {
   test('the focus is the aspect as a word of its own, or else the second text', async () => {
     const { tokenise } = await openCheckpoint(tinyCheckpoint('bert'));
     // By hand: [CLS] moon ##s the moon [SEP] moon [SEP].
-    expect(tokenise({ text: 'moons the Moon', aspect: 'moon' }, 40)).toMatchObject({ second: 6, focus: [4, 5] });
+    const [paired, alone] = [true, false].map((pair) => tokenise({ text: 'moons the Moon', aspect: 'moon' }, 40, pair));
+    expect([paired, paired.ids.length]).toMatchObject([{ second: 6, focus: [4, 5] }, 8]);
+    expect(alone).toEqual({ ...paired, ids: paired.ids.slice(0, 6) });
     expect(tokenise({ text: 'the fees', aspect: 'moon' }, 40)).toMatchObject({ second: 4, focus: [4, 6] });
     expect(tokenise({ text: 'the fees' }, 40)).toMatchObject({ second: 4, focus: [0, 4] });
   });
@@ -90,6 +115,7 @@ describe('tokens', () => {
         const { ids, second, focus } = tokenise(
           { text: `${'the '.repeat(before)}moon${' is'.repeat(after)}`, aspect: 'moon' },
           16,
+          true,
         );
         expect([ids.slice(...focus), focus[1] < second]).toEqual([[ids[second]], true]);
       }),
@@ -179,10 +205,9 @@ describe('training', () => {
 
   test.each(['int8', 'float32'])('a model in %s scores a query to the last bit as it does alone', async (precision) => {
     const { score } = await openModel((await sentimentTrain(job())).folder, { precision });
-    const queries = ['moon is', 'fees are', 'the moon', 'moon is but fees are'].map((text) => ({
-      text,
-      aspect: 'moon',
-    }));
+    const queries = ['moon is', 'fees are', 'the moon', 'moon is but fees are'].flatMap((text) =>
+      [undefined, ...text.split(' '), 'moon'].map((aspect) => ({ text, aspect })),
+    );
     const together = await score([...queries, ...queries]);
     for (const [i, query] of queries.entries()) expect(await score([query])).toEqual([together[i]]);
   });
@@ -196,7 +221,47 @@ describe('training', () => {
     await expect(sentimentEval({ ...options, scorer: 'hdba' })).rejects.toThrow(/trained on every text/);
   });
 
+  test('a teacher passes on what the few labels cannot, and what it has seen is no test', async () => {
+    const options = job(thorough);
+    await sentimentTrain({ ...options, name: 'teacher' });
+    // Labels for one coin in one place say nothing of the other.
+    const few = clauses(200, 3)
+      .split('\n')
+      .filter((row, i) => i === 0 || /^moon .*,moon,/.test(row));
+    const pupil = { ...options, files: fileWith(few.slice(0, 25).join('\n')), test: 0 };
+    await sentimentTrain({ ...pupil, name: 'alone' });
+    await sentimentTrain({ ...pupil, name: 'taught', teacher: 'teacher', unlabelled: fileWith(clauses(100, 4)) });
+    const { sets } = await sentimentEval({ ...options, files: fileWith(clauses(60, 5)), scorer: ['alone', 'taught'] });
+    expect(sets[0].scorers.map(({ accuracy }) => accuracy > 0.9)).toEqual([false, true]);
+    const again = await sentimentTrain({ ...job(), dir: options.dir, teacher: 'teacher', seed: 2 });
+    expect(again.examples.test).toBeLessThan(15);
+  });
+
+  test('texts of the test part reach the model neither unlabelled nor through its teacher', async () => {
+    const options = { ...job(), teacher: tinyCheckpoint('bert') };
+    const [without, withAll] = [
+      await sentimentTrain({ ...options, name: 'a' }),
+      await sentimentTrain({ ...options, unlabelled: options.files }),
+    ];
+    expect([withAll.examples.test, weightsOf(withAll)]).toEqual([30, weightsOf(without)]);
+  });
+
+  test('a model of format 1 still pairs a text with its aspect', async () => {
+    const { folder: dir } = await sentimentTrain(job({ aspect: 'paired' }));
+    const scores = async () => (await openModel(dir)).score([{ text: 'moon is', aspect: 'moon' }]);
+    const before = await scores();
+    const config = JSON.parse(readFileSync(join(dir, 'config.json'), 'utf8'));
+    const scoresIf = (paired) => {
+      writeFileSync(join(dir, 'config.json'), JSON.stringify({ ...config, hdba: { ...config.hdba, paired } }));
+      return scores();
+    };
+    expect(await scoresIf(undefined)).toEqual(before);
+    expect(await scoresIf(false)).not.toEqual(before);
+  });
+
   test.each([
+    [{ teacher: 'vader' }, /cannot teach/],
+    [{ unlabelled: 'posts.csv' }, /needs --teacher/],
     [{ model: 'ngram', set: {} }, /has no encoder/],
     [{ encoder: 'nowhere' }, /neither a folder nor/],
     [{ top: 1 }, /--top needs --like/],

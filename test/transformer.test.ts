@@ -22,7 +22,7 @@ describe.each(Object.entries(reference.tiny))('%s', (family, { ids, logits }) =>
 
   test('has the tokens and logits of transformers', async () => {
     const model = await classifier();
-    expect(queries.map((query) => model.sequenceOf(query).ids)).toEqual(ids);
+    expect(queries.map((query) => model.questionOf(query).ids)).toEqual(ids);
     expect(await logitsOf(model, queries)).toBeNear(logits.flat(), 1e-5);
     expect(await logitsOf(model, queries, 'int8')).toBeNear(logits.flat(), 0.06);
   });

@@ -41,7 +41,7 @@ export const tinyCheckpoint = (...options) => folderWith(tinyFiles(...options));
 
 export async function logitsOf(classifier, asked, precision = 'float32') {
   const { predict, release } = await loadPredictor(classifier, precision, 1);
-  return (await predict(asked.map(classifier.sequenceOf)).finally(release)).flatMap((logits) => [...logits]);
+  return (await predict(asked.map(classifier.questionOf)).finally(release)).flatMap((logits) => [...logits]);
 }
 
 /** A server on loopback, for the current test. Gives its address. */

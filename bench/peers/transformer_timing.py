@@ -33,7 +33,8 @@ def fine_tuning(work):
 
     def learn(batches):
         for batch in batches:
-            step(model, adam, padded([each["sequence"] for each in batch]), torch.tensor([each["label"] for each in batch]), 1)
+            labels = torch.tensor([each["target"] for each in batch]).argmax(1)
+            step(model, adam, padded([each["question"] for each in batch]), labels, 1)
 
     learn(work["batches"][:1])
     return timed(lambda: learn(work["batches"][1:]))

@@ -44,6 +44,9 @@ export function addSentiment(nopeek: Command): void {
       '--encoder <name>',
       'what hdba starts from: OWNER/NAME on the Hub, a folder or a model (default: DistilBERT)',
     )
+    .option('--teacher <name>', 'a larger model, whose answers hdba learns beside the labels')
+    .option('--unlabelled <file>', 'more texts for the teacher to answer, such as your posts; repeatable', repeated)
+    .option('--outputs <meanings>', "the teacher's outputs in order, if it only numbers them")
     .option('--name <name>', 'its name in the workspace (default: its kind)')
     .option('--out <folder>', 'write it there instead')
     .option('--set <name=values>', 'the values to try for a setting; repeatable', setting)

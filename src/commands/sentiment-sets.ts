@@ -74,12 +74,12 @@ async function downloaded(workspace: Workspace, controls: Controls): Promise<str
   return publicSets(workspace.labelled, controls);
 }
 
-function atMost<Item>(items: readonly Item[], most: number, seed: number): readonly Item[] {
+export function atMost<Item>(items: readonly Item[], most: number, seed: number): readonly Item[] {
   if (items.length <= most) return items;
   return Array.from(new Random('sample', seed).sample(items.length, most / items.length), (i) => items[i]);
 }
 
-async function textsIn(file: string, { textColumn }: ColumnOptions): Promise<string[]> {
+export async function textsIn(file: string, { textColumn }: ColumnOptions): Promise<string[]> {
   const table = await tableOf(file);
   const columnIn = (cells: readonly string[]): number => {
     const named = columnFor('text', cells, { textColumn });

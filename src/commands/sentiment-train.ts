@@ -6,17 +6,20 @@ import { idOf } from '../core/hash.ts';
 import type { Params } from '../core/types.ts';
 import { checked, gridOf } from '../sentiment/grid.ts';
 import { split } from '../sentiment/labelled/split.ts';
-import { isModelFolder, readSeen, writeModel } from '../sentiment/model-folder.ts';
+import { readSeen, writeModel } from '../sentiment/model-folder.ts';
 import type { Example } from '../sentiment/scorer.ts';
-import { BUILT_IN, openModel, trainerOf } from '../sentiment/scorers.ts';
+import { BUILT_IN, modelNamed, openModel, trainerOf } from '../sentiment/scorers.ts';
+import { taughtBy } from '../sentiment/teaching.ts';
+import { textKey } from '../sentiment/text/keys.ts';
 import type { Training, Trial } from '../sentiment/trainer.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
 import { controlsOf, type SetSummary, summaryOf } from './sentiment-options.ts';
 import { type Mix, type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
+import { type TeacherOptions, teacherOf } from './sentiment-teacher.ts';
 
-export interface TrainOptions extends WorkspaceOptions, MixOptions {
+export interface TrainOptions extends WorkspaceOptions, MixOptions, TeacherOptions {
   /** The kind of model: `ngram` (the default) or `hdba`. */
   readonly model?: string;
   /** The pretrained model to start from, for a kind that has one. */
@@ -95,15 +98,17 @@ export async function planTraining(options: TrainOptions & { readonly model: str
   const trainer = await trainerOf(model);
   const grid = gridOf(trainer.space, mapValues(options.set ?? {}, listOf<Params[string]>));
   const workspace = await Workspace.open(options.dir);
-  if (options.encoder !== undefined && !trainer.pretrained) {
-    throw new InputError(`The model ${model} has no encoder. Add --model hdba, or leave out --encoder.`);
-  }
-  // A model that goes on from another has seen all that the other has.
-  const parent = options.encoder && [workspace.model(options.encoder), resolve(options.encoder)].find(isModelFolder);
+  const needless = (['encoder', 'teacher'] as const).find((key) => options[key] !== undefined && !trainer.pretrained);
+  if (needless)
+    throw new InputError(`The model ${model} has no ${needless}. Add --model hdba, or leave out --${needless}.`);
+  const parent = options.encoder && modelNamed(options.encoder, workspace);
   const encoder = parent ?? options.encoder;
-  const wasSeen = parent ? await readSeen(parent) : () => false;
 
   const { sets, ranking } = await mixOf(options, seed, trainer.pretrained ? workspace : undefined);
+  const teacher = await teacherOf(options, seed);
+  // A model that goes on from another, or is taught by it, has seen all that the other has.
+  const parents = [parent, teacher?.folder].flatMap((each) => each || []);
+  const wasSeen = await readSeen(...parents);
   const { kept, held } = split(
     sets.flatMap(({ examples }) => examples),
     testShare,
@@ -118,7 +123,9 @@ export async function planTraining(options: TrainOptions & { readonly model: str
   }
 
   const examples = [train, validation].map((part) => part.map((each) => JSON.stringify(each)));
-  const id = idOf([model, grid, seed, encoder, ...examples]);
+  const heldKeys = new Set(teacher && held.map(({ text }) => textKey(text)));
+  const unlabelled = teacher?.texts.filter((text) => !heldKeys.has(textKey(text))) ?? [];
+  const id = idOf([model, grid, seed, encoder, ...examples, ...(teacher ? [teacher.scorer.id, unlabelled] : [])]);
   const into: TrainingPlan['into'] = async (name, out) => {
     const folder = out === undefined ? workspace.model(name) : resolve(out);
     // This marks the workspace's format. The training has a lock of its own.
@@ -126,8 +133,11 @@ export async function planTraining(options: TrainOptions & { readonly model: str
     const training = await writeModel(
       folder,
       { id, trainer: model, sets: sets.map((set) => set.name) },
-      { texts: kept.map(({ text }) => text), parent },
-      (draft) => trainer.train({ train, validation, grid, seed, encoder, folder: draft }, controls),
+      { texts: kept.map(({ text }) => text).concat(unlabelled), parents },
+      async (draft) => {
+        const taught = teacher && (await taughtBy(teacher.scorer, kept, unlabelled, controls));
+        return trainer.train({ train, validation, taught, grid, seed, encoder, folder: draft }, controls);
+      },
     );
     return { ...training, folder };
   };

@@ -28,12 +28,12 @@ export const isModelFolder = (folder: string): boolean => existsSync(join(folder
 
 /**
  * Lets `train` fill a draft beside `folder`, and moves it there when it is whole. An interrupted draft stays, for the
- * same job to resume from. The model has seen `texts`, and all that the model in the folder `parent` has.
+ * same job to resume from. The model has seen `texts`, and all that the models in the folders `parents` have.
  */
 export async function writeModel<Trained extends { readonly winner: Params }>(
   folder: string,
   job: Omit<Manifest, 'params'>,
-  { texts, parent }: { readonly texts: readonly string[]; readonly parent?: string },
+  { texts, parents }: Record<'texts' | 'parents', readonly string[]>,
   train: (draft: string) => Promise<Trained>,
 ): Promise<Trained> {
   if (existsSync(folder) && !isModelFolder(folder) && (await readdir(folder).catch(() => [folder])).length > 0) {
@@ -45,7 +45,7 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
     throw new InputError(`Cannot create ${drafts} (${codeOf(error)}). Name another folder with --out.`);
   });
   return withLock(drafts, 'fitting', async () => {
-    const inherited = parent ? await fingerprintsIn(parent) : [];
+    const inherited = await fingerprintsIn(parents);
     const trained = await train(draft);
     await writeWhole(join(draft, SEEN), [...new Set([...inherited, ...texts.map(fingerprint)])].sort().join('\n'));
     await writeWhole(join(draft, MANIFEST), `${JSON.stringify({ format: FORMAT, ...job, params: trained.winner })}\n`);
@@ -70,13 +70,15 @@ export async function readManifest(folder: string): Promise<Manifest> {
   return manifest;
 }
 
-/** Tells whether the model was trained or tuned on a text, or on one with the same `textKey`. */
-export async function readSeen(folder: string): Promise<(text: string) => boolean> {
-  const seen = new Set(await fingerprintsIn(folder));
+/** Tells whether any of the models was trained or tuned on a text, or on one with the same `textKey`. */
+export async function readSeen(...folders: string[]): Promise<(text: string) => boolean> {
+  const seen = new Set(await fingerprintsIn(folders));
   return (text) => seen.has(fingerprint(text));
 }
 
-const fingerprintsIn = (folder: string): Promise<string[]> => readModelFile(folder, SEEN, (text) => text.split(/\s+/));
+async function fingerprintsIn(folders: readonly string[]): Promise<string[]> {
+  return (await Promise.all(folders.map((folder) => readModelFile(folder, SEEN, (text) => text.split(/\s+/))))).flat();
+}
 
 export async function readModelFile<Content>(
   folder: string,

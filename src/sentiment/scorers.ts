@@ -33,7 +33,7 @@ const TRAINERS = new Map<string, () => Promise<Trainer>>([
 export async function openScorer(name: string, context: ScorerContext): Promise<Scorer> {
   const builtIn = BUILT_IN.get(name);
   if (builtIn) return builtIn(context);
-  const folder = [context.workspace.model(name), resolve(name)].find(isModelFolder);
+  const folder = modelNamed(name, context.workspace);
   if (folder) return openModel(folder, context);
   const { isCheckpoint, openClassifier } = await import('./transformer/classifier.ts');
   if (isCheckpoint(name)) return openClassifier(name, context);
@@ -42,6 +42,11 @@ export async function openScorer(name: string, context: ScorerContext): Promise<
       `${[...BUILT_IN.keys()].join(', ')}, a model that \`nopeek sentiment train\` made, or a checkpoint: ` +
       `a folder with a config.json, or OWNER/NAME on the Hugging Face Hub.${didYouMean(name, [...BUILT_IN.keys()])}`,
   );
+}
+
+/** The folder of a model that nopeek trained, by its name in the workspace or its path. */
+export function modelNamed(name: string, workspace: Workspace): string | undefined {
+  return [workspace.model(name), resolve(name)].find(isModelFolder);
 }
 
 export async function openModel(folder: string, { precision }: ClassifierOptions = {}): Promise<Scorer> {

@@ -3,12 +3,15 @@ import type { Space } from '../core/space.ts';
 import type { Params } from '../core/types.ts';
 import type { Precision } from '../nn/transformer/builder.ts';
 import type { Example, Scorer } from './scorer.ts';
+import type { Taught } from './teaching.ts';
 
 /** All that a trainer may learn from. Test examples never reach it. */
 export interface TrainingJob {
   readonly train: readonly Example[];
   /** For choosing settings and when to stop. It shares no text with `train`. */
   readonly validation: readonly Example[];
+  /** A teacher's answers, for a trainer that fine-tunes. Some are about the texts of `validation`. */
+  readonly taught?: readonly Taught[];
   /** Every combination of settings to try, the last setting varying fastest. */
   readonly grid: readonly Params[];
   readonly seed: number;

@@ -14,7 +14,7 @@ const { name, ids, logits } = reference.published;
 
 test('a published classifier has the tokens and logits of transformers', async () => {
   const model = classifierOf(await openCheckpoint(name));
-  expect(queries.map((query) => model.sequenceOf(query).ids)).toEqual(ids);
+  expect(queries.map((query) => model.questionOf(query).ids)).toEqual(ids);
   expect(await logitsOf(model, queries)).toBeNear(logits.flat(), 1e-4);
 });
 

@@ -1,6 +1,6 @@
 import { mul } from '../ops.ts';
 import { input, literal, resolved, type Shape, sizeOf, type Tensor } from '../tensor.ts';
-import { type Batch, type Sequence, TOKENS } from './batch.ts';
+import { type Batch, TOKENS } from './batch.ts';
 import { int8Linear } from './int8.ts';
 import { linear, type Rearrangement } from './ops.ts';
 
@@ -69,17 +69,13 @@ export class Builder {
     );
   }
 
-  /** Puts each token at the place that `placeOf` gives it in an array of this shape, or nowhere for -1. */
-  arrangement(
-    shape: Shape,
-    placeOf: (batch: Batch, sequence: Sequence, step: number, row: number) => number,
-  ): Rearrangement {
-    const places = (batch: Batch): Float32Array => batch.perToken((...token) => placeOf(batch, ...token));
-    const tokens = (batch: Batch): Float32Array => {
+  /** Puts each of the `items` at the place that `places` gives it in an array of this shape, or nowhere for -1. */
+  arrangement(shape: Shape, items: number, places: (batch: Batch) => Float32Array): Rearrangement {
+    const holders = (batch: Batch): Float32Array => {
       const held = new Float32Array(sizeOf(resolved(shape, batch.lengths))).fill(-1);
-      for (const [token, place] of places(batch).entries()) if (place >= 0) held[place] = token;
+      for (const [item, place] of places(batch).entries()) if (place >= 0) held[place] = item;
       return held;
     };
-    return [this.feed(shape, tokens), this.feed([TOKENS], places)];
+    return [this.feed(shape, holders), this.feed([items], places)];
   }
 }

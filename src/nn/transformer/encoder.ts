@@ -7,10 +7,10 @@ import { type Architecture, FAMILIES } from './families.ts';
 import { firstTokens, selfAttention } from './layers.ts';
 import { gelu, layerNorm } from './ops.ts';
 
-/** The encoder's last states: of every token, or of each sequence's first, which spares most of the last layer. */
+/** The encoder's last states: of every token, or of the first for each question, which spares most of the last layer. */
 export type Encode = (tokens: 'all' | 'first') => Tensor;
 
-/** From an encoder to a row of outputs for each sequence. */
+/** From an encoder to a row of outputs for each question. */
 export type Head = (builder: Builder, encode: Encode) => Tensor;
 
 export interface Transformer {

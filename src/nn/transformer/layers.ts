@@ -2,15 +2,17 @@
 import { add, matmul, reshape, scale, softmax, swapAxes } from '../ops.ts';
 import { gruCell } from '../recurrent.ts';
 import type { Tensor } from '../tensor.ts';
-import { SEQUENCES, STEPS } from './batch.ts';
+import { FOCI, QUESTIONS, SEQUENCES, STEPS, TOKENS } from './batch.ts';
 import type { Builder } from './builder.ts';
 import { linear, type Rearrangement, rearrange, recurrence } from './ops.ts';
 
 /** Added to a score, it leaves a share of exactly 0. */
 const HIDDEN = -1e9;
 
-function bySequence(builder: Builder): Rearrangement {
-  return builder.arrangement([SEQUENCES, STEPS], ({ steps }, _, step, row) => row * steps + step);
+function padded(builder: Builder): Rearrangement {
+  return builder.arrangement([SEQUENCES, STEPS], TOKENS, (batch) =>
+    batch.perToken((_, step, row) => row * batch.steps + step),
+  );
 }
 
 function undo([to, from]: Rearrangement): Rearrangement {
@@ -23,7 +25,7 @@ export function selfAttention(
   heads: number,
   dropout: number,
 ): (projections: readonly Tensor[]) => Tensor {
-  const grid = bySequence(builder);
+  const grid = padded(builder);
   const padding = builder.feed([SEQUENCES, 1, 1, STEPS], (batch) =>
     batch.perStep(({ ids }, step) => (step < ids.length ? 0 : HIDDEN)),
   );
@@ -46,10 +48,10 @@ export function gru(
   units: number,
   direction: 'forward' | 'backward',
 ): Tensor {
-  const byStep = builder.arrangement(
-    [STEPS, SEQUENCES],
-    ({ sequences }, { ids }, step, row) =>
-      (direction === 'forward' ? step : ids.length - 1 - step) * sequences.length + row,
+  const byStep = builder.arrangement([STEPS, SEQUENCES], TOKENS, (batch) =>
+    batch.perToken(
+      ({ ids }, step, row) => (direction === 'forward' ? step : ids.length - 1 - step) * batch.sequences.length + row,
+    ),
   );
   const states = recurrence(
     (state, fromInput, [weights, bias]) => gruCell(fromInput, linear(state, weights, bias), state),
@@ -60,18 +62,29 @@ export function gru(
   return rearrange(states, undo(byStep));
 }
 
-/** Each sequence's first token. */
+/** For each question, its sequence's first token. */
 export function firstTokens(builder: Builder, x: Tensor): Tensor {
-  return rearrange(
-    x,
-    builder.arrangement([SEQUENCES], (_batch, _sequence, step, row) => (step === 0 ? row : -1)),
+  const firsts = builder.arrangement([SEQUENCES], TOKENS, (batch) =>
+    batch.perToken((_, step, row) => (step === 0 ? row : -1)),
   );
+  const owners = builder.feed([QUESTIONS, SEQUENCES], ({ questions, sequences }) => {
+    const ones = new Float32Array(questions.length * sequences.length);
+    for (const [i, { row }] of questions.entries()) ones[i * sequences.length + row] = 1;
+    return ones;
+  });
+  return matmul(owners, rearrange(x, firsts));
 }
 
-/** The mean over each sequence's focus. */
+/** For each question, the mean over its focus. */
 export function meanOverFocus(builder: Builder, x: Tensor): Tensor {
-  const shares = builder.feed([SEQUENCES, 1, STEPS], (batch) =>
-    batch.perStep(({ focus: [start, end] }, step) => (step >= start && step < end ? 1 / (end - start) : 0)),
+  const shares = builder.feed([SEQUENCES, FOCI, STEPS], ({ sequences, questions, foci, steps }) => {
+    const values = new Float32Array(sequences.length * foci * steps);
+    for (const { row, slot, focus } of questions)
+      values.subarray((row * foci + slot) * steps).fill(1 / (focus[1] - focus[0]), ...focus);
+    return values;
+  });
+  const slots = builder.arrangement([SEQUENCES, FOCI], QUESTIONS, ({ questions, foci }) =>
+    Float32Array.from(questions, ({ row, slot }) => row * foci + slot),
   );
-  return reshape(matmul(shares, rearrange(x, bySequence(builder))), [SEQUENCES, x.shape[1]]);
+  return rearrange(matmul(shares, rearrange(x, padded(builder))), undo(slots));
 }

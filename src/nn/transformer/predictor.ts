@@ -1,6 +1,6 @@
 import { groupBy } from '../../core/arrays.ts';
 import { compile } from '../program.ts';
-import { Batch, type Sequence } from './batch.ts';
+import { Batch, bySequence, type Question } from './batch.ts';
 import type { Precision } from './builder.ts';
 import { describe, type Transformer } from './encoder.ts';
 
@@ -8,8 +8,8 @@ import { describe, type Transformer } from './encoder.ts';
 const BATCH_TOKENS = 512;
 
 export interface Predictor {
-  /** Each sequence's outputs. `onBatch` hears how many are done, and may throw to stop. */
-  predict(sequences: readonly Sequence[], onBatch?: (done: number) => void): Promise<Float32Array[]>;
+  /** Each question's outputs. `onBatch` hears how many are done, and may throw to stop. */
+  predict(questions: readonly Question[], onBatch?: (done: number) => void): Promise<Float32Array[]>;
   release(): Promise<void>;
 }
 
@@ -22,13 +22,14 @@ export async function loadPredictor(
   const program = await compile(builder.inputs, [outputs], { threads, on: 'cpu' });
   const width = outputs.shape[1];
   return {
-    async predict(sequences, onBatch) {
-      const results = Array<Float32Array>(sequences.length);
+    async predict(questions, onBatch) {
+      const results = Array<Float32Array>(questions.length);
       let done = 0;
-      for (const members of batchesOf(sequences)) {
-        const batch = new Batch(members.map((i) => sequences[i]));
+      for (const members of batchesOf(questions)) {
+        const batch = new Batch(members.map((i) => questions[i]));
         const [values] = await program.run(builder.valuesFor(batch), batch.lengths);
-        for (const [row, i] of members.entries()) results[i] = values.subarray(row * width, (row + 1) * width);
+        for (const [i, row] of batch.places.entries())
+          results[members[i]] = values.subarray(row * width, (row + 1) * width);
         done += members.length;
         onBatch?.(done);
       }
@@ -39,10 +40,11 @@ export async function loadPredictor(
 }
 
 /** Only sequences of one length share a batch. Without padding, each is computed to the last bit as it is alone. */
-function* batchesOf(sequences: readonly Sequence[]): Generator<number[]> {
-  for (const group of groupBy(sequences.keys(), (i) => String(sequences[i].ids.length))) {
-    const batches = Math.ceil((group.length * sequences[group[0]].ids.length) / BATCH_TOKENS);
+function* batchesOf(questions: readonly Question[]): Generator<number[]> {
+  const lengthOf = ([first]: readonly number[]): number => questions[first].ids.length;
+  for (const group of groupBy(bySequence(questions), (sequence) => String(lengthOf(sequence)))) {
+    const batches = Math.ceil((group.length * lengthOf(group[0])) / BATCH_TOKENS);
     const size = Math.ceil(group.length / batches);
-    for (let first = 0; first < group.length; first += size) yield group.slice(first, first + size);
+    for (let first = 0; first < group.length; first += size) yield group.slice(first, first + size).flat();
   }
 }

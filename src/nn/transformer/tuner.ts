@@ -3,23 +3,21 @@ import { gradients } from '../gradients.ts';
 import { apply, mul, softmax, sub, sum } from '../ops.ts';
 import { compile } from '../program.ts';
 import { input, type Tensor } from '../tensor.ts';
-import { Batch, type Sequence } from './batch.ts';
+import { Batch, type Question } from './batch.ts';
 import { rowSlopes } from './embeddings.ts';
 import { describe, type Transformer } from './encoder.ts';
 import { windowMasks } from './masks.ts';
 import { Optimiser } from './optimiser.ts';
 
 export interface Lesson {
-  readonly sequence: Sequence;
-  /** Which of the outputs is right. */
-  readonly label: number;
-  /** Its weight in the loss. */
-  readonly weight: number;
+  readonly question: Question;
+  /** For each output, its weight in the loss. A plain label has a weight under one output only. */
+  readonly target: readonly number[];
 }
 
 export interface Tuner {
   readonly state: Optimiser['state'];
-  /** One Adam step, counted from 1, on the mean cross-entropy. Gives that loss. */
+  /** One Adam step, counted from 1, on the sum of the cross-entropies. Gives that loss. */
   step(step: number, lessons: readonly Lesson[], rateOf: (name: string) => number): Promise<number>;
   release(): Promise<void>;
 }
@@ -36,7 +34,6 @@ export async function loadTuner(
   const masks = windowMasks(seed, () => random);
   const { builder, tables, embedded, outputs } = describe(transformer, masks);
   const { variables } = builder;
-  // Each row has its lesson's share of the loss under the right output.
   const targets = input(outputs.shape);
   const chances = softmax(outputs, 1);
   const toOutputs = sub(mul(chances, sum(targets, [1])), targets);
@@ -47,15 +44,15 @@ export async function loadTuner(
   );
   const results = [chances, sumOfSquares(toWeights), toEmbedded, ...toWeights];
   const program = await compile([...builder.inputs, targets], results, { threads, on: 'cpu' });
-  const sequencesOf = (lessons: readonly Lesson[]): Sequence[] => lessons.map(({ sequence }) => sequence);
-  const optimiser = new Optimiser(variables, tables, width, sequencesOf(course));
+  const questionsOf = (lessons: readonly Lesson[]): Question[] => lessons.map(({ question }) => question);
+  const optimiser = new Optimiser(variables, tables, width, questionsOf(course));
 
   return {
     state: optimiser.state,
     async step(step, lessons, rateOf) {
       random = new Random(seed, 'step', step);
-      const batch = new Batch(sequencesOf(lessons));
-      const shares = sharesOf(lessons, outputs.shape[1]);
+      const batch = new Batch(questionsOf(lessons));
+      const shares = sharesOf(lessons, batch, outputs.shape[1]);
       const values = [...builder.valuesFor(batch), shares];
       const [given, [denseSquares], embeddedSlopes, ...slopes] = await program.run(values, batch.lengths);
       const dense = new Map(variables.map(({ name }, i) => [name, slopes[i]]));
@@ -67,9 +64,10 @@ export async function loadTuner(
   };
 }
 
-function sharesOf(lessons: readonly Lesson[], outputs: number): Float32Array {
-  const shares = new Float32Array(lessons.length * outputs);
-  for (const [row, { label, weight }] of lessons.entries()) shares[row * outputs + label] = weight / lessons.length;
+function sharesOf(lessons: readonly Lesson[], { questions, places }: Batch, outputs: number): Float32Array {
+  const shares = new Float32Array(questions.length * outputs);
+  for (const [i, { target }] of lessons.entries())
+    for (const [output, weight] of target.entries()) shares[places[i] * outputs + output] += weight;
   return shares;
 }
 

@@ -46,7 +46,7 @@ export function classifierOf(
     weights,
     head: classifierHead(architecture, labels.length),
     meanings: meaningsOfOutputs(name, labels, outputs),
-    sequenceOf: ({ text }) => tokenise({ text }, Infinity),
+    questionOf: ({ text }) => tokenise({ text }, Infinity),
   };
 }
 

@@ -3,10 +3,12 @@ import { range } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError, stopIfAsked } from '../../core/errors.ts';
 import { readSafetensors, safetensorsBytes } from '../../nn/safetensors.ts';
+import { bySequence } from '../../nn/transformer/batch.ts';
 import { type Lesson, loadTuner, type Tuner } from '../../nn/transformer/tuner.ts';
 import { Random } from '../../stats/random.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
-import type { Example } from '../scorer.ts';
+import { type Example, POLARITIES, type Polarity } from '../scorer.ts';
+import type { Taught } from '../teaching.ts';
 import { isHeadWeight } from './hdba.ts';
 import { type Classifier, threadsOf } from './scoring.ts';
 
@@ -19,12 +21,14 @@ export interface Schedule {
   readonly rate: number;
   /** For the layers that start from nothing. */
   readonly headRate: number;
+  /** About how many examples a step has. Those of one text stay together. */
   readonly batch: number;
   readonly epochs: number;
 }
 
 export interface Course extends Schedule {
   readonly examples: readonly Example[];
+  readonly taught: readonly Taught[];
   readonly seed: number;
   /** Where its state is saved. The file's name must follow from all that decides the result. */
   readonly stateFile: string;
@@ -37,9 +41,12 @@ export async function fineTune(
   task: string,
   controls: Controls,
 ): Promise<void> {
-  const { examples, rate, headRate, batch, epochs, seed, stateFile } = course;
-  const lessons = lessonsOf(classifier, examples);
-  const perEpoch = Math.ceil(lessons.length / batch);
+  const { examples, taught, rate, headRate, batch, epochs, seed, stateFile } = course;
+  const labelled = lessonsOf(classifier, examples, batch);
+  const lessons = labelled.concat(taught.map((each) => lessonOf(classifier, each, batch)));
+  const texts = byText(lessons);
+  const size = Math.ceil((batch * byText(labelled).length) / labelled.length);
+  const perEpoch = Math.ceil(texts.length / size);
   const total = epochs * perEpoch;
   const tuner = await loadTuner(classifier, lessons, seed, threadsOf(controls));
   try {
@@ -52,11 +59,11 @@ export async function fineTune(
         savedAt = performance.now();
         stopIfAsked(controls.signal);
       }
-      const first = (done % perEpoch) * batch;
+      const first = (done % perEpoch) * size;
       if (first === 0 || order.length === 0)
-        order = new Random(seed, 'epoch', Math.floor(done / perEpoch)).shuffle(range(0, lessons.length));
+        order = new Random(seed, 'epoch', Math.floor(done / perEpoch)).shuffle(range(0, texts.length));
       const share = Math.min((done + 1) / Math.ceil(WARM_UP * total), (total - done) / ((1 - WARM_UP) * total), 1);
-      const chosen = Array.from(order.subarray(first, first + batch), (i) => lessons[i]);
+      const chosen = [...order.subarray(first, first + size)].flatMap((i) => texts[i]);
       const loss = await tuner.step(done + 1, chosen, (name) => share * (isHeadWeight(name) ? headRate : rate));
       if (Number.isNaN(loss))
         throw new InputError(`Training diverged at step ${done + 1}. Lower the rate and the headRate.`);
@@ -67,12 +74,22 @@ export async function fineTune(
 }
 
 /** Every class weighs the same in all: its share of a labelled set says nothing about the posts to be scored. */
-function lessonsOf({ meanings, sequenceOf }: Classifier, examples: readonly Example[]): Lesson[] {
-  const counts = meanings.map((meaning) => examples.filter(({ polarity }) => polarity === meaning).length);
+function lessonsOf(classifier: Classifier, examples: readonly Example[], batch: number): Lesson[] {
+  const counts = POLARITIES.map((each) => examples.filter(({ polarity }) => polarity === each).length);
+  const weights = counts.map((count) => examples.length / (classifier.meanings.length * count));
   return examples.map((example) => {
-    const label = meanings.indexOf(example.polarity);
-    return { sequence: sequenceOf(example), label, weight: examples.length / (counts.length * counts[label]) };
+    const target = POLARITIES.map((each, i) => (each === example.polarity ? weights[i] : 0));
+    return lessonOf(classifier, { ...example, target }, batch);
   });
+}
+
+function lessonOf({ meanings, questionOf }: Classifier, taught: Taught, batch: number): Lesson {
+  const target = meanings.map((meaning) => taught.target[POLARITIES.indexOf(meaning as Polarity)] / batch);
+  return { question: questionOf(taught), target };
+}
+
+function byText(lessons: readonly Lesson[]): Lesson[][] {
+  return bySequence(lessons.map(({ question }) => question)).map((group) => group.map((i) => lessons[i]));
 }
 
 function arraysOf({ state }: Tuner): [string, Float32Array][] {

@@ -1,5 +1,6 @@
-// HDBA (Jahanbin and Zare Chahooki, 2025): an encoder reads a text with its aspect, a GRU reads the encoder's states
+// HDBA (Jahanbin and Zare Chahooki, 2025): an encoder reads a text, a GRU reads the encoder's states
 // each way, and self-attention reads the GRU's. Both are joined where the text names the aspect, and classified.
+// So one pass answers for all of a text's aspects, unless each is paired with it as in the study.
 import { z } from 'zod';
 import { concat } from '../../nn/ops.ts';
 import type { Stored } from '../../nn/safetensors.ts';
@@ -23,6 +24,8 @@ export const Design = z.object({
   dropout: z.number(),
   tokens: z.int().min(8),
   readsAspect: z.boolean(),
+  /** Whether the aspect follows even a text that has it. Every model of format 1 does so. */
+  paired: z.boolean().default(true),
   classes: z.array(z.enum(POLARITIES)),
 });
 export type Design = z.infer<typeof Design>;
@@ -36,10 +39,11 @@ export function hdba({ architecture, tokenise }: Checkpoint, weights: Weights, d
     weights,
     head: headOf(design),
     meanings: design.classes,
-    sequenceOf: ({ text, aspect }) =>
+    questionOf: ({ text, aspect }) =>
       tokenise(
         { text: cleaned(text), aspect: design.readsAspect && aspect ? cleaned(aspect) : undefined },
         design.tokens,
+        design.paired,
       ),
   };
 }

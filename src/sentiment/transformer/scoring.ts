@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import type { Controls } from '../../core/controls.ts';
 import { InputError, stopIfAsked } from '../../core/errors.ts';
-import type { Sequence } from '../../nn/transformer/batch.ts';
+import type { Question } from '../../nn/transformer/batch.ts';
 import type { Precision } from '../../nn/transformer/builder.ts';
 import type { Transformer } from '../../nn/transformer/encoder.ts';
 import { loadPredictor, type Predictor } from '../../nn/transformer/predictor.ts';
@@ -15,7 +15,7 @@ const CHUNK = 10_000;
 export interface Classifier extends Transformer {
   /** What each output means. */
   readonly meanings: readonly Meaning[];
-  sequenceOf(query: Query): Sequence;
+  questionOf(query: Query): Question;
 }
 
 export const threadsOf = ({ threads = availableParallelism() }: Controls): number => threads;
@@ -31,8 +31,8 @@ export function scoring(
       const sentiments: Sentiment[] = [];
       while (sentiments.length < queries.length) {
         loading ??= loadPredictor(classifier, precision, threadsOf(controls));
-        const sequences = queries.slice(sentiments.length, sentiments.length + CHUNK).map(classifier.sequenceOf);
-        const logits = await (await loading).predict(sequences, (done) => {
+        const questions = queries.slice(sentiments.length, sentiments.length + CHUNK).map(classifier.questionOf);
+        const logits = await (await loading).predict(questions, (done) => {
           stopIfAsked(controls.signal);
           controls.onProgress?.({ task: 'Scoring', done: sentiments.length + done, total: queries.length });
         });

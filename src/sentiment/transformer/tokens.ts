@@ -1,12 +1,15 @@
 import { Tokenizer } from '@huggingface/tokenizers';
 import { InputError, messageOf } from '../../core/errors.ts';
-import type { Sequence } from '../../nn/transformer/batch.ts';
+import type { Question } from '../../nn/transformer/batch.ts';
 import type { Architecture } from '../../nn/transformer/families.ts';
 import type { Query } from '../scorer.ts';
 import type { Json } from './vocabulary.ts';
 
-/** A query in at most `most` tokens. Its aspect is the second text of a pair, and the focus where the text has it. */
-export type Tokenise = (query: Query, most: number) => Sequence;
+/**
+ * A query in at most `most` tokens. Its aspect is the focus where the text has it. If the text lacks it, or if `paired`,
+ * it follows as the second text of a pair.
+ */
+export type Tokenise = (query: Query, most: number, paired?: boolean) => Question;
 
 export function tokeniser(
   json: Json,
@@ -22,15 +25,16 @@ export function tokeniser(
   }
   const idsOf = (text: string): number[] => tokenizer.encode(text, { add_special_tokens: false }).ids;
 
-  return ({ text, aspect }, most) => {
+  return ({ text, aspect }, most, paired) => {
     const limit = Math.min(most, positions - firstPosition);
+    const [start, end] = aspect ? spanOf(aspect, text).map((at) => idsOf(text.slice(0, at).trimEnd()).length) : [];
     // RoBERTa tells a word at the start from the same word after a space.
-    const pair = aspect
-      ? [...(family === 'roberta' ? [closing] : []), ...idsOf(` ${aspect}`).slice(0, limit >> 2), closing]
-      : [];
+    const pair =
+      aspect && (paired || !(start < end))
+        ? [...(family === 'roberta' ? [closing] : []), ...idsOf(` ${aspect}`).slice(0, limit >> 2), closing]
+        : [];
     const room = limit - 2 - pair.length;
     const all = idsOf(text);
-    const [start, end] = aspect ? spanOf(aspect, text).map((at) => idsOf(text.slice(0, at).trimEnd()).length) : [];
     // A long text is cut around its aspect.
     const skipped = end > room ? Math.min(start, end - (room >> 1), all.length - room) : 0;
     const ids = [opening, ...all.slice(skipped, skipped + room), closing, ...pair];

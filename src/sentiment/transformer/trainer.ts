@@ -14,6 +14,7 @@ import { writeWhole } from '../../workspace/atomic.ts';
 import { classificationOf } from '../metrics.ts';
 import { readModelFile } from '../model-folder.ts';
 import { type Example, POLARITIES } from '../scorer.ts';
+import { textKey } from '../text/keys.ts';
 import type { Trainer, Training, TrainingJob, Trial } from '../trainer.ts';
 import { type Checkpoint, openCheckpoint, saveCheckpoint } from './checkpoint.ts';
 import { fineTune, type Schedule } from './fine-tune.ts';
@@ -29,7 +30,7 @@ type Settings = Pick<Design & Schedule, 'head' | 'units' | 'dropout' | 'tokens' 
 
 const space: Space<Settings> = {
   head: oneOf(['attention'], HEADS),
-  aspect: oneOf(['yes'], ['yes', 'no']),
+  aspect: oneOf(['yes'], ['yes', 'paired', 'no']),
   units: whole([128], 1, 1024),
   dropout: real([0.2], 0, 0.9),
   tokens: whole([128], 8, 512),
@@ -81,9 +82,11 @@ async function search(run: Run): Promise<Trial[]> {
   const { grid, validation, folder, start, controls } = run;
   const journal = `${UNFINISHED}-${start.id}.json`;
   const trials: Trial[] = existsSync(join(folder, journal)) ? await readModelFile(folder, journal, JSON.parse) : [];
+  const held = new Set(validation.map(({ text }) => textKey(text)));
+  const taught = run.taught?.filter(({ text }) => !held.has(textKey(text)));
   for (const params of grid.slice(trials.length)) {
     const { classifier, stateFile } = await learn(
-      run,
+      { ...run, taught },
       params,
       run.train,
       `Trial ${trials.length + 1} of ${grid.length}`,
@@ -105,19 +108,22 @@ interface Learnt {
 }
 
 async function learn(
-  { start, seed, folder, controls }: Run,
+  { start, seed, folder, taught: answers = [], controls }: Run,
   params: Params,
   examples: readonly Example[],
   task: string,
 ): Promise<Learnt> {
   const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
-  const readsAspect = aspect === 'yes' && examples.some((example) => example.aspect);
+  const readsAspect = aspect !== 'no' && examples.some((example) => example.aspect);
   const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
-  const design = { head, units, dropout, tokens, readsAspect, classes };
+  // The first token knows of the aspect only from a pair.
+  const design = { head, units, dropout, tokens, readsAspect, paired: aspect === 'paired' || head === 'none', classes };
+  // A pair would cost a pass for every word.
+  const taught = answers.filter((each) => !each.aspect || (readsAspect && !design.paired));
   const tensors = new Map<string, Stored>();
   const classifier = hdba(start, startingWeights(start, seed, tensors), design);
   const stateFile = join(folder, `${UNFINISHED}-${idOf([start.id, params, examples.length])}.safetensors`);
-  await fineTune(classifier, { ...schedule, examples, seed, stateFile }, task, controls);
+  await fineTune(classifier, { ...schedule, examples, taught, seed, stateFile }, task, controls);
   return { design, tensors, classifier, stateFile };
 }
 
