@@ -78,4 +78,4 @@ const rows = COMMANDS.map(([name], i) => [
   ...times[i].map((time) => time.toFixed(2)),
   `${(times[i][3] / times[i][1]).toFixed(1)}×`,
 ]);
-console.log(table([['Seconds', 'Command', 'Library', '10×: command', 'Library', 'Growth'], ...rows], 'lrrrrr'));
+console.log(table([['Seconds', 'Command', 'Library', '10×: command', 'Library', 'Growth'], ...rows]));

@@ -68,7 +68,7 @@ function falseAlarms(name, regimes) {
 const rows = Object.keys(UNRELATED).map((name) => [name, ...falseAlarms(name, false)]);
 for (const name of ['Walks with drift', 'Smooth curves'])
   rows.push([`${name}, bull and bear price`, ...falseAlarms(name, true)]);
-console.log(table([['Unrelated', 'Lead', 'With', 'Levels', 'Information', 'Textbook'], ...rows], 'lrrrrr'));
+console.log(table([['Unrelated', 'Lead', 'With', 'Levels', 'Information', 'Textbook'], ...rows]));
 
 const [echoes] = shares(markets, (seed) => {
   const { bars, metrics } = simulateMarket({ seed, days });
@@ -96,4 +96,4 @@ for (const accuracy of [0.58, 0.62]) {
   });
   power.push([`A metric whose sign is right ${Math.round(100 * accuracy)}% of the time`, ...found]);
 }
-console.log(table([['Planted', 'Found'], ...power], 'lr'));
+console.log(table([['Planted', 'Found'], ...power]));

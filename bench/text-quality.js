@@ -33,7 +33,7 @@ async function lexicons() {
     }
     rows.push(row);
   }
-  return table(rows, 'lrrrrr');
+  return table(rows);
 }
 
 async function coins() {
@@ -68,7 +68,7 @@ async function regressions() {
       rows.push([file, String(seed), percent(test.scorers[0].accuracy), fixed(test.scorers[0].auc.positive, 3)]);
     }
   }
-  return table(rows, 'lrrr');
+  return table(rows);
 }
 
 async function pace() {

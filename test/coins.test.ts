@@ -76,7 +76,7 @@ test('one table can hold the coins', async () => {
 });
 
 test('presets give each coin its own feeds', async () => {
-  const [btc, sol] = await eachCoin(settingsFrom(withPreset('btc,sol', {})));
+  const [btc, sol] = await eachCoin(settingsFrom(withPreset('btc,sol', {})), {});
   const feeds = (own) => [own.coin, own.prices, own.with.map(({ file }) => file)];
   expect([feeds(btc), feeds(sol)]).toEqual(['btc', 'sol'].map((name) => feeds(settingsFrom(withPreset(name, {})))));
 });

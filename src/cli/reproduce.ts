@@ -20,7 +20,7 @@ export function addReproduce(nopeek: Command): void {
   dataFlags(reproduce)
     .option(
       '--accounts <names>',
-      "only these authors' posts (default for influencer-trend: the 70 most followed)",
+      "only these authors' posts (default for influencer-trend: 70 that it chooses)",
       commaList,
     )
     .option('--keywords <file>', 'the only words for naive-bayes')

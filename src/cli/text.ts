@@ -38,12 +38,12 @@ export function paragraph(text: string, lead = ''): string {
   return lead + lines.join(`\n${' '.repeat(lead.length)}`);
 }
 
-/** Aligned columns under a heading row. `align` has an `l` or `r` for each. */
-export function table(rows: readonly (readonly string[])[], align: string): string {
+/** Aligned columns under a heading row. `align` has an `l` or `r` for the first ones; the rest are on the right. */
+export function table(rows: readonly (readonly string[])[], align = 'l'): string {
   const cells = rows.map((row) => row.map((cell) => printable(cell).replaceAll('\n', ' ')));
   const widths = cells[0].map((_, column) => Math.max(...cells.map((row) => row[column].length)));
   const pad = (cell: string, column: number): string =>
-    align[column] === 'r' ? cell.padStart(widths[column]) : cell.padEnd(widths[column]);
+    align[column] === 'l' ? cell.padEnd(widths[column]) : cell.padStart(widths[column]);
   const [heading, ...body] = cells.map((row) => row.map(pad).join('  ').trimEnd());
   return [styled('dim', heading), ...body].join('\n');
 }

@@ -31,11 +31,13 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     );
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
+  const fetching = fetchingOf(options);
   const own = await oneCoin(
     await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history),
     'autopsy',
+    fetching,
   );
-  const read = await readInputs(own, workspace, fetchingOf(options));
+  const read = await readInputs(own, workspace, fetching);
   const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {
     settings,

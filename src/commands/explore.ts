@@ -6,7 +6,7 @@ import { some } from '../core/format.ts';
 import { idOf } from '../core/hash.ts';
 import { formatDuration, formatTime } from '../core/time.ts';
 import { VERSION } from '../core/version.ts';
-import type { Dataset } from '../data/dataset.ts';
+import { type Dataset, firstRows } from '../data/dataset.ts';
 import { usualDelay } from '../data/delay.ts';
 import { chosenColumns, type Panel } from '../data/panel.ts';
 import { type Exploration, type ExploreSettings, exploring } from '../evidence/explore/exploration.ts';
@@ -35,10 +35,11 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   givenPeriods(options);
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
-  const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore');
+  const fetching = fetchingOf(options);
+  const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore', fetching);
   // Nothing is fitted, so the study's models and horizon should neither load nor ask for a longer history.
   const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], horizon: [1], window: undefined };
-  const read = await readInputs(unfitted, workspace, fetchingOf(options));
+  const read = await readInputs(unfitted, workspace, fetching);
   const { study, inputs } = await planLook(unfitted, read, history);
   const view = await explorationOf(study, inputs, options, workspace, { signal, onProgress });
   const {
@@ -113,16 +114,11 @@ async function stepThrough(panel: Panel, settings: ExploreSettings, controls: Co
 /** Notes on a file can quote its values, so they too are made from the rows before the holdout. */
 function inputsBeforeHoldout(study: Study, inputs: Inputs, last: string): InputSummary[] {
   const cut = (dataset: Dataset): Dataset => {
-    // A file that starts later keeps one date, for its summary to name, and no value.
     const end = indexFrom(dataset.times, timeOf(study.dates.holdout));
-    const head = (values: Float64Array): Float64Array => values.subarray(0, end || 1);
-    const columns = [...dataset.columns].map(([name, all]) => [name, end ? head(all) : Float64Array.of(NaN)] as const);
-    return {
-      ...dataset,
-      times: head(dataset.times),
-      knownAt: dataset.knownAt && head(dataset.knownAt),
-      columns: new Map(columns),
-    };
+    if (end > 0) return firstRows(dataset, end);
+    // A file that starts later keeps one date, for its summary to name, and no value.
+    const columns = new Map([...dataset.columns.keys()].map((name) => [name, Float64Array.of(NaN)]));
+    return { ...firstRows(dataset, 1), columns };
   };
   return summariseInputs(
     { ...study, dates: { ...study.dates, last } },

@@ -28,7 +28,7 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
   const fetching = { ...fetchingOf(options), threads: all.threads };
   const forecasts: Forecast[] = [];
   const refusals: InputError[] = [];
-  for (const settings of await eachCoin(all)) {
+  for (const settings of await eachCoin(all, fetching)) {
     try {
       forecasts.push(await forecastOf({ settings, named, moment, ...asked }, history, fetching));
     } catch (error) {

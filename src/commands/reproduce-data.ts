@@ -74,7 +74,7 @@ export async function coinsFor(
   settings: Settings,
   reading: FetchOptions,
 ): Promise<Settings[]> {
-  const coins = recipe.severalCoins ? await eachCoin(settings, reading) : [await oneCoin(settings, name)];
+  const coins = recipe.severalCoins ? await eachCoin(settings, reading) : [await oneCoin(settings, name, reading)];
   const bare = coins.find((own) => recipe.posts && !own.posts?.length && own.with.length === 0);
   if (bare)
     throw new InputError(

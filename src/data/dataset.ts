@@ -41,3 +41,9 @@ export interface Dataset extends Observations {
   /** What was skipped or mended in reading it. */
   readonly findings: readonly Finding[];
 }
+
+export function firstRows(dataset: Dataset, count: number): Dataset {
+  const head = (values: Float64Array): Float64Array => values.subarray(0, count);
+  const columns = new Map([...dataset.columns].map(([name, values]) => [name, head(values)]));
+  return { ...dataset, times: head(dataset.times), knownAt: dataset.knownAt && head(dataset.knownAt), columns };
+}

@@ -65,7 +65,7 @@ export type Chart =
       readonly type: 'lines';
       readonly curves: readonly Omit<Curve, 'main'>[];
       readonly chance: Curve['points'];
-    } & Record<'x' | 'y', { readonly name: string; readonly format: string }>)
+    } & Record<'x' | 'y', { readonly name: string; readonly format: string; readonly domain?: readonly number[] }>)
   | { readonly type: 'equity'; readonly curves: readonly Curve[]; readonly start: number }
   | { readonly type: 'rolling'; readonly curves: readonly Curve[] }
   | { readonly type: 'drawdown'; readonly curves: readonly Curve[] }

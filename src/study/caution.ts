@@ -1,7 +1,7 @@
 // A file's values show whether a column is spread or interpolated. The holdout's must not shape the search.
 import { indexFrom } from '../core/arrays.ts';
 import { hashOf } from '../core/hash.ts';
-import type { Dataset, Trait } from '../data/dataset.ts';
+import { type Dataset, firstRows, type Trait } from '../data/dataset.ts';
 import { traitOf, traitsOf } from '../data/traits.ts';
 import type { Inputs } from './inputs.ts';
 
@@ -13,9 +13,7 @@ const eachFile = (inputs: Inputs, change: (dataset: Dataset) => Dataset): Inputs
 /** With the traits that the rows before the holdout show. Those of the whole file are kept aside, where they differ. */
 export function asSeenBefore(inputs: Inputs, holdout: number): Inputs {
   return eachFile(inputs, (dataset) => {
-    const end = indexFrom(dataset.times, holdout);
-    const columns = new Map([...dataset.columns].map(([name, values]) => [name, values.subarray(0, end)]));
-    const traits = traitsOf({ ...dataset, times: dataset.times.subarray(0, end), columns });
+    const traits = traitsOf(firstRows(dataset, indexFrom(dataset.times, holdout)));
     const whole = dataset.traits ?? [];
     return hashOf(traits) === hashOf(whole) ? dataset : { ...dataset, traits, laterTraits: whole };
   });

@@ -18,7 +18,7 @@ import type { Settings } from './settings.ts';
 const MOST_COINS = 100;
 
 /** The settings for each coin that the prices, or `coin`, name. A single coin's are returned as they are. */
-export async function eachCoin(settings: Settings, reading: Controls = {}): Promise<Settings[]> {
+export async function eachCoin(settings: Settings, reading: Controls): Promise<Settings[]> {
   const { prices, dates, decimal } = settings;
   const asked = [
     ...new Set(
@@ -69,8 +69,8 @@ export async function readCoins(all: Settings, workspace: Workspace, fetching: F
 }
 
 /** For a command that takes no more. */
-export async function oneCoin(settings: Settings, command: string): Promise<Settings> {
-  const coins = await eachCoin(settings);
+export async function oneCoin(settings: Settings, command: string, reading: Controls): Promise<Settings> {
+  const coins = await eachCoin(settings, reading);
   if (coins.length === 1) return coins[0];
   throw new InputError(
     `The study is of ${some(coins.map(({ coin }) => String(coin)))}, and ${command} takes one coin. Name it with --coin.`,

@@ -2,6 +2,7 @@
 
 import { mapped, minBy } from '../core/arrays.ts';
 import { count, fixed, percent, quote } from '../core/format.ts';
+import { Memo } from '../core/memo.ts';
 import { formatTime } from '../core/time.ts';
 import type { Panel } from '../data/panel.ts';
 import { foresightOf, type Moves, SINGLE_BARS } from '../evidence/foresight.ts';
@@ -32,8 +33,15 @@ const OTHER_HORIZONS = [2, 3, 7, 14, 30];
 const STRETCHES = 6;
 const CHECK_DATES = 'Check that it is dated by the period that it describes, and when it is published.';
 
+const screenings = new Memo<Context, Suspicion[]>();
+
 /** `stage` and `scores` are those that decide. Validation is screened in any case. */
 export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Suspicion[] {
+  // An opening and its report ask the same.
+  return screenings.get(context, scores, () => screen(context, stage, scores));
+}
+
+function screen(context: Context, stage: Stage, scores: Scores): Suspicion[] {
   const { study, record } = context;
   const winner = winnerOf(record);
   const horizon = horizonOf(study.settings, winner);

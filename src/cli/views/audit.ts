@@ -32,8 +32,8 @@ export function auditText(result: AuditResult): string {
   ];
   return [
     verdictText(result),
-    table([scoreHeading(scores), scoreCells(scores)], 'lrrrrr'),
-    table([['', 'Final equity', 'Return', 'Sharpe', 'Drawdown', 'Trades'], ...rows], 'lrrrrr'),
+    table([scoreHeading(scores), scoreCells(scores)]),
+    table([['', 'Final equity', 'Return', 'Sharpe', 'Drawdown', 'Trades'], ...rows]),
     details.join('\n'),
     `Report  ${printable(report)}`,
   ].join('\n\n');

@@ -18,7 +18,7 @@ export function datasetsText(datasets: readonly StoredDataset[]): string {
     findings.map(({ message }) => paragraph(`${name}: ${message}`, 'Note  ')),
   );
   return [
-    table([['Id', 'Name', 'Source', 'Period', 'From', 'To', 'Rows', 'Columns', 'Missing'], ...rows], 'llllllrrr'),
+    table([['Id', 'Name', 'Source', 'Period', 'From', 'To', 'Rows', 'Columns', 'Missing'], ...rows], 'llllll'),
     ...notes,
   ].join('\n');
 }

@@ -36,7 +36,7 @@ export function exploreText(result: ExploreResult): string {
       paragraph(summary.leads),
       paragraph(summary.company),
     ].join('\n'),
-    ...(rows.length > 0 ? [table([['', 'Series', 'The price moves', 'r', 'p'], ...rows], 'lllrr')] : []),
+    ...(rows.length > 0 ? [table([['', 'Series', 'The price moves', 'r', 'p'], ...rows], 'lll')] : []),
     [
       paragraph(summary.levels, 'Levels  '),
       paragraph(

@@ -23,7 +23,7 @@ function coinText(result: ForecastResult): string {
     `${styled('bold', paragraph(forecastHeadline(result)))}\n${paragraph(directionCaveat(result))}`,
     table(outlookTable(result), 'lrlrrrlrlrl'),
     details.join('\n'),
-    ...(result.record.some(({ scored }) => scored > 0) ? [table(recordTable(result), 'lrrrrrrrr')] : []),
+    ...(result.record.some(({ scored }) => scored > 0) ? [table(recordTable(result))] : []),
     `Chart   ${printable(result.report)}`,
   ].join('\n\n');
 }

@@ -29,10 +29,7 @@ export function filesText({ scorer, posts, mean, coins, written, findings }: Sco
       ? written.map((path) => paragraph(path, 'Wrote  '))
       : ['--out FILE writes every score, and --daily FILE the series.'];
   return [
-    table(
-      [[`By ${scorer}`, 'Posts', 'Mean'], ...rows.map((row) => [row.coin, fixed(row.posts, 0), signed(row.mean)])],
-      'lrr',
-    ),
+    table([[`By ${scorer}`, 'Posts', 'Mean'], ...rows.map((row) => [row.coin, fixed(row.posts, 0), signed(row.mean)])]),
     coins.length > LISTED_COINS ? `and ${count(coins.length - LISTED_COINS, 'other coin')}\n` : '',
     ...findings.map(({ message }) => paragraph(message, 'Note   ')),
     ...ending,
@@ -92,17 +89,12 @@ function tablesOf({ classes, baseRate, scorers, comparisons }: EvaluatedSet): st
     ...[pairedT, wilcoxon].map((test) => pValue(test.pValue)),
   ]);
   return [
-    table(
-      [
-        ['Scorer', 'Accuracy', 'Macro-F1', ...present.map((each) => `AUC ${each}`)],
-        ...figures,
-        ['largest class', percent(baseRate), '', ...present.map(() => '')],
-      ],
-      'lrrrrr',
-    ),
-    table([['Scorer', 'Label', ...POLARITIES.map((each) => `Called ${each}`)], ...calls], 'llrrr'),
-    ...(tests.length > 0
-      ? [table([['Accuracy of', 'Difference', 'p, paired t', 'p, Wilcoxon'], ...tests], 'lrrr')]
-      : []),
+    table([
+      ['Scorer', 'Accuracy', 'Macro-F1', ...present.map((each) => `AUC ${each}`)],
+      ...figures,
+      ['largest class', percent(baseRate), '', ...present.map(() => '')],
+    ]),
+    table([['Scorer', 'Label', ...POLARITIES.map((each) => `Called ${each}`)], ...calls], 'll'),
+    ...(tests.length > 0 ? [table([['Accuracy of', 'Difference', 'p, paired t', 'p, Wilcoxon'], ...tests])] : []),
   ];
 }

@@ -14,7 +14,7 @@ function scoresText({ validation, holdout, dates }: StudyResult): string {
     ['Validation', ...scoreCells(validation)],
     ['Holdout', ...(holdout ? scoreCells(holdout) : sealed)],
   ];
-  return table([['', ...scoreHeading(validation)], ...rows], 'llrrrrr');
+  return table([['', ...scoreHeading(validation)], ...rows], 'll');
 }
 
 const inputLines = ({ contributions }: StudyResult): string[] =>
@@ -31,7 +31,7 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
   ];
   const notes = findings.map(({ message }) => paragraph(message, 'Note    '));
   const [scores, details] = coins
-    ? [table(comparisonTable(coins), 'llrlrrrrr'), notes]
+    ? [table(comparisonTable(coins), 'llrl'), notes]
     : [scoresText(result), [...detailLines(result), ...notes]];
   return [verdictText(result), scores, details.join('\n'), ending.join('\n')].filter(Boolean).join('\n\n');
 }

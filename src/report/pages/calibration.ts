@@ -15,7 +15,7 @@ const JUDGES = [
 
 const AXES = {
   x: { name: 'How often the planted rule is right', format: '.0%' },
-  y: { name: 'Found', format: '.0%' },
+  y: { name: 'Found', format: '.0%', domain: [0, 1] },
 };
 
 export function renderCalibration(result: CalibrationResult): Promise<string> {
