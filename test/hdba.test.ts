@@ -234,7 +234,16 @@ describe('training', () => {
     const { sets } = await sentimentEval({ ...options, files: fileWith(clauses(60, 5)), scorer: ['alone', 'taught'] });
     expect(sets[0].scorers.map(({ accuracy }) => accuracy > 0.9)).toEqual([false, true]);
     const again = await sentimentTrain({ ...job(), dir: options.dir, teacher: 'teacher', seed: 2 });
-    expect(again.examples.test).toBeLessThan(15);
+    expect([again.examples.test < 15, again.examples.test + again.examples.seen]).toEqual([true, 30]);
+    const neutral = fileWith(
+      `${clauses(40)}${[...'abcdefghijklmnop'].map((letter) => `${letter},moon,neutral\n`).join('')}`,
+    );
+    for (const [change, message] of [
+      [{ name: 'teacher' }, /replace its teacher/],
+      [{ set: { aspect: 'paired' } }, /needs aspect=yes/],
+      [{ files: neutral }, /never says neutral/],
+    ])
+      await expect(sentimentTrain({ ...options, teacher: 'teacher', ...change })).rejects.toThrow(message);
   });
 
   test('texts of the test part reach the model neither unlabelled nor through its teacher', async () => {
@@ -267,8 +276,8 @@ describe('training', () => {
     [{ top: 1 }, /--top needs --like/],
     [{ like: fileWith('time,close\n1,2\n') }, /has no texts/],
     [{ set: { batch: 128, tokens: 512 } }, /over 16,384/],
-    [{ threads: 0 }, /--threads/],
-    [{ set: { batch: 4096 } }, /batch cannot be/],
+    [{ threads: 0 }, /"threads" is 0/],
+    [{ set: { batch: 4096 } }, /"batch" is 4096/],
   ])('refuses %j', async (change, message) => {
     const error = await sentimentTrain({ ...job(), ...change }).catch((thrown) => thrown);
     expect([error instanceof InputError, error.message]).toEqual([true, expect.stringMatching(message)]);

@@ -8,7 +8,7 @@ import { readDataset } from '../src/data/files/read.ts';
 import { describeGaps, gapsIn } from '../src/data/gaps.ts';
 import { chosenColumns } from '../src/data/panel.ts';
 import { simulateMarket } from '../src/data/simulate.ts';
-import { loadDataset, saveDatasets } from '../src/data/store.ts';
+import { datasetId, loadDataset, saveDatasets, storedIds } from '../src/data/store.ts';
 import { correlation, mean, sampleDeviation } from '../src/stats/moments.ts';
 import { Workspace } from '../src/workspace/workspace.ts';
 import { barsAt, fileWith, floats, folder, START } from './helpers.ts';
@@ -191,9 +191,11 @@ test('the store gives back what it was given, under one id', async () => {
     '2024-01-01,2024-01-03,1.5,',
     '2024-01-02,2024-01-04,,-2',
   );
-  const [id] = await saveDatasets(workspace, [dataset]);
+  const id = datasetId(dataset);
+  await saveDatasets(workspace, [dataset]);
   expect(await loadDataset(workspace, id)).toEqual(dataset);
-  expect(await saveDatasets(workspace, [{ ...dataset }])).toEqual([id]);
+  await saveDatasets(workspace, [{ ...dataset }]);
+  expect(await storedIds(workspace)).toEqual([id]);
 });
 
 describe('the simulator', () => {

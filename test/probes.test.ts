@@ -108,7 +108,7 @@ describe('what foretells the outcome is named', () => {
   test('but no trailing average, honest forecast or slow wave is taken for one', () => {
     const market = simulateMarket({ seed: 3, days: 1500 }).bars;
     const returns = market.close.map((close, row) => Math.log(close / market.close[row - 1]));
-    const test = lookAheadTest(returns);
+    const test = lookAheadTest(returns, 0.8);
     const average = (back, ahead) =>
       returns.map((_, row) => (row < back ? NaN : mean(returns.subarray(row - back, row + ahead + 1))));
     // Noise as large as the move leaves a rule that is right three times in four.

@@ -287,7 +287,7 @@ test('influencers chosen before a date owe nothing to later posts, or to followe
     const posts = new Posts();
     const lines = [...rows, ...later.map((row) => `2024-02-01T10:00Z,hello,${row}`)].map((row) => `${row},${counted}`);
     await readPosts(fileWith(`time,text,username,followers,scraped_at\n${lines.join('\n')}`), posts, {});
-    return influencersIn(posts, 2, Date.UTC(2024, 1));
+    return influencersIn(posts, 2, { before: Date.UTC(2024, 1) });
   };
   expect(await chosen('2024-01-02T00:00Z')).toEqual({ accounts: ['bob', 'cy'], byFollowers: true });
   expect(await chosen('2024-06-01T00:00Z', ...Array(5).fill('star,1000'))).toEqual({

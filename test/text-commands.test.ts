@@ -59,7 +59,7 @@ test('test examples shape nothing, and a seed repeats', async () => {
     await sentimentTrain({ dir: folder(), files }),
     await sentimentTrain({ dir: folder(), files: fileOf(changed) }),
   ];
-  expect(first.examples).toEqual({ train: 72, validation: 12, test: held.size });
+  expect(first.examples).toEqual({ train: 72, validation: 12, test: held.size, seen: 0 });
   expect(second.trials).toEqual(first.trials);
   expect(weightsIn(second.folder)).toBe(weightsIn(first.folder));
 });

@@ -100,7 +100,7 @@ describe('the workspace', () => {
     mkdirSync(join(dir, 'locks'));
     const claim = fileWith('', `${process.ppid}+x+${encodeURIComponent(hostname())}`, join(dir, 'locks'));
     const workspace = await Workspace.open(dir);
-    await expect(workspace.write(async () => {}, 'fitting')).rejects.toThrow('in use');
+    await expect(workspace.write(async () => {}, 'posts')).rejects.toThrow('in use');
     utimesSync(claim, 0, 0);
     expect(await workspace.write(async () => 'done', 'fitting')).toBe('done');
   });

@@ -1,7 +1,8 @@
 // The commands that judge something other than a study: a stranger's file, known bugs, and the verdict itself.
+
 import type { Command } from 'commander';
 import { perform, reporting, STUDY } from './command.ts';
-import { commaList, numeric, readingFlags, repeated, studyFlags, tradingFlags } from './flags.ts';
+import { commaList, numeric, OFFLINE, readingFlags, repeated, studyFlags, THREADS, tradingFlags } from './flags.ts';
 import { auditText } from './views/audit.ts';
 import { autopsyText } from './views/autopsy.ts';
 import { calibrationText } from './views/calibration.ts';
@@ -43,7 +44,7 @@ export function addEvidence(nopeek: Command): void {
       'from scaler,shuffled,label,smoothing,selection,picking,publication (default: all)',
       commaList,
     )
-    .option('--offline', 'take feeds from the store, without fetching');
+    .option(...OFFLINE);
   studyFlags(autopsy, 3).action(async (study, options) => {
     const { autopsy } = await import('../commands/autopsy.ts');
     await perform({ study, ...options }, autopsy, autopsyText);
@@ -61,7 +62,7 @@ export function addEvidence(nopeek: Command): void {
     .option('--trials <n>', 'in each study (default: 30)', numeric)
     .option('--target <name>', 'direction (default) or price')
     .option('--seed <n>', 'which markets are drawn (default: 1)', numeric)
-    .option('--threads <n>', '(default: all cores)', numeric)
+    .option(...THREADS)
     .action(async (options) => {
       const { calibrate } = await import('../commands/calibrate.ts');
       await perform(options, calibrate, calibrationText);

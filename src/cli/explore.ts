@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { perform, reporting, STUDY } from './command.ts';
-import { dataFlags, filterFlags, numeric, readingFlags, repeated } from './flags.ts';
+import { dataFlags, filterFlags, numeric, OFFLINE, readingFlags, repeated } from './flags.ts';
 
 export function addExplore(nopeek: Command): void {
   const explore = reporting(
@@ -10,7 +10,7 @@ export function addExplore(nopeek: Command): void {
     'explore --prices btc.csv --with onchain.csv',
   )
     .argument('[study]', STUDY)
-    .option('--offline', 'take feeds from the store, without fetching')
+    .option(...OFFLINE)
     .optionsGroup('Exploring:')
     .option('--lags <bars>', 'how far before and after the price to look (default: 14)', numeric)
     .option('--cut <r>', 'heat maps show correlations at least this strong (default: 0.8)', numeric)

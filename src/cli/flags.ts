@@ -13,6 +13,9 @@ export function numeric(value: string): number {
 
 export const numbers = (value: string): number[] => value.split(',').map(numeric);
 
+export const THREADS = ['--threads <n>', '(default: all cores)', numeric] as const;
+export const OFFLINE = ['--offline', 'take feeds from the store, without fetching'] as const;
+
 export function commonFlags(command: Command): Command {
   return command
     .optionsGroup('Options:')
@@ -102,6 +105,6 @@ export function studyFlags(command: Command, seeds = 5): Command {
     .option('--seed <n>', '(default: 1)', numeric)
     .option('--seeds <n>', `how many seeds to fit with (default: ${seeds})`, numeric)
     .option('--device <name>', 'cpu (default) or webgpu, for the networks')
-    .option('--threads <n>', '(default: all cores)', numeric);
+    .option(...THREADS);
   return readingFlags(tradingFlags(command));
 }

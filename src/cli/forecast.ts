@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { perform, reporting, STUDY } from './command.ts';
-import { numbers, numeric, readingFlags, repeated } from './flags.ts';
+import { numbers, numeric, OFFLINE, readingFlags, repeated, THREADS } from './flags.ts';
 
 export function addForecast(nopeek: Command): void {
   const forecast = reporting(
@@ -13,8 +13,8 @@ export function addForecast(nopeek: Command): void {
     .option('--horizon <bars>', "as in 1,7 (default: 1,3,7,14, and each winner's)", numbers)
     .option('--move <share>', "the size above which a move is big (default: its study's, or 0.05)", numeric)
     .option('--as-of <date>', "replay the forecast at a past bar's close")
-    .option('--offline', 'take feeds from the store, without fetching')
-    .option('--threads <n>', '(default: all cores)', numeric)
+    .option(...OFFLINE)
+    .option(...THREADS)
     .optionsGroup("Data, in place of the study's:")
     .option('--prices <file>', 'a file of prices, or a feed; repeatable', repeated)
     .option('--with <file>', 'a file of other series, or a feed; repeatable', repeated)

@@ -1,14 +1,14 @@
 import { Command } from 'commander';
 import { VERSION } from '../core/version.ts';
-import { command, perform, print, reporting, STUDY, supervised } from './command.ts';
+import { command, perform, print, reporting, STUDY } from './command.ts';
+import { addData } from './data.ts';
 import { addEvidence } from './evidence.ts';
 import { addExplore } from './explore.ts';
-import { numeric, readingFlags, studyFlags } from './flags.ts';
+import { numeric, OFFLINE, studyFlags, THREADS } from './flags.ts';
 import { addForecast } from './forecast.ts';
 import { addReproduce } from './reproduce.ts';
 import { addSentiment } from './sentiment.ts';
 import { printable, shellWord } from './text.ts';
-import { catalogueText, csvLines, datasetsText, datasetText, fetchText } from './views/data.ts';
 import { ledgerText } from './views/ledger.ts';
 import { addWorker } from './worker.ts';
 
@@ -28,7 +28,7 @@ export function program(): Command {
   reporting(nopeek, 'demo', 'run the whole job, offline, on simulated markets', 'demo --accuracy 0.56')
     .option('--accuracy <share>', 'how often the planted rule is right (default: 0.62)', numeric)
     .option('--seed <n>', 'of the simulator (default: 1)', numeric)
-    .option('--threads <n>', '(default: all cores)', numeric)
+    .option(...THREADS)
     .action(async (options) => {
       const { demo } = await import('../commands/demo.ts');
       await perform(options, demo, (await studyViews()).demoText);
@@ -53,7 +53,7 @@ export function program(): Command {
     'run --prices btc.csv --with onchain.csv',
   )
     .argument('[study]', STUDY)
-    .option('--offline', 'take feeds from the store, without fetching')
+    .option(...OFFLINE)
     .option('--controls', 'search again with the link broken, and with an edge planted')
     .option('--rounds <n>', 'of those controls (default: 3)', numeric)
     .option('--redis <url>', 'fit the trials on the machines that run `nopeek worker` with this URL')
@@ -83,42 +83,7 @@ export function program(): Command {
     async ({ json, dir }) => print(json, await (await import('../commands/ledger.ts')).ledger({ dir }), ledgerText),
   );
 
-  const data = nopeek.command('data').description('fill and show the store');
-  command(data, 'fetch', 'bring feeds up to date', 'data fetch btc fred:DGS2 reddit:Bitcoin')
-    .argument('[feeds...]', "presets and feeds (default: every feed in the store but X's posts)")
-    .option('--full', 'read each history from its start, to find old revisions')
-    .option('--from <date>', 'for posts: how far back to go')
-    .option('--max-posts <n>', 'for posts: the most to take from each feed', numeric)
-    .action(async (feeds, options) => {
-      const { dataFetch } = await import('../commands/data-fetch.ts');
-      await perform({ feeds, ...options }, dataFetch, fetchText);
-    });
-  command(data, 'metrics', 'list the on-chain metrics that can be fetched', 'data metrics').action(async ({ json }) =>
-    print(json, (await import('../commands/data.ts')).dataMetrics(), catalogueText),
-  );
-  readingFlags(command(data, 'import', 'add files to the store', 'data import btc.csv vix.csv'))
-    .argument('<files...>')
-    .action(async (files, options) =>
-      perform({ files, ...options }, (await import('../commands/data.ts')).dataImport, datasetsText),
-    );
-  command(data, 'list', 'list what is in the store', 'data list').action(async ({ json, dir }) =>
-    print(json, await (await import('../commands/data.ts')).dataList({ dir }), datasetsText),
-  );
-  readingFlags(
-    command(data, 'show', 'show how a file is understood', 'data show btc.csv --csv').option(
-      '--csv',
-      'print all its rows',
-    ),
-  )
-    .argument('<file>', 'a file, or a feed or an id from `data list`')
-    .action(async (file, { json, csv, ...options }) => {
-      const { dataShow } = await import('../commands/data.ts');
-      const shown = await supervised((controls) => dataShow({ file, ...options, ...controls }));
-      const { times, knownAt, values, ...summary } = shown;
-      if (csv && !json) for (const lines of csvLines(shown)) process.stdout.write(lines);
-      else print(json, summary, datasetText);
-    });
-
+  addData(nopeek);
   addSentiment(nopeek);
   addWorker(nopeek);
   return nopeek;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { perform, reporting } from './command.ts';
-import { commaList, dataFlags, numeric, readingFlags, repeated } from './flags.ts';
+import { commaList, dataFlags, numeric, OFFLINE, readingFlags, repeated, THREADS } from './flags.ts';
 
 export function addReproduce(nopeek: Command): void {
   const reproduce = reporting(
@@ -15,8 +15,8 @@ export function addReproduce(nopeek: Command): void {
     .option('--trials <n>', 'the size of the sample', numeric)
     .option('--holdout-from <date>', "where the test starts (default: the authors' date, or the last 20%)")
     .option('--seed <n>', '(default: 1)', numeric)
-    .option('--offline', 'take feeds from the store, without fetching')
-    .option('--threads <n>', '(default: all cores)', numeric);
+    .option(...OFFLINE)
+    .option(...THREADS);
   dataFlags(reproduce)
     .option(
       '--accounts <names>',

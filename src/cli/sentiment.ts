@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { command, perform, print, supervised } from './command.ts';
-import { commaList, filterFlags, numeric, repeated } from './flags.ts';
+import { command, perform } from './command.ts';
+import { commaList, filterFlags, numeric, repeated, THREADS } from './flags.ts';
 import { evalText, filesText, scoresText, trainText } from './views/sentiment.ts';
 
 const SCORERS = "crypto, vader, a trained model's name, a folder, or OWNER/NAME on the Hugging Face Hub";
@@ -56,14 +56,11 @@ export function addSentiment(nopeek: Command): void {
     .option('--top <n>', 'learn only from that many of the ranked files', numeric)
     .option('--sample <n>', 'the most examples to take from each file', numeric)
     .option('--seed <n>', '(default: 1)', numeric)
-    .option('--threads <n>', '(default: all cores)', numeric);
-  labelledFiles(train, '[files...]', '; without any, hdba downloads public ones').action(
-    async (files, { json, ...options }) => {
-      const { sentimentTrain } = await import('../commands/sentiment-train.ts');
-      const result = await supervised((controls) => sentimentTrain({ files, ...options, ...controls }));
-      print(json, result, () => trainText(result, options.dir));
-    },
-  );
+    .option(...THREADS);
+  labelledFiles(train, '[files...]', '; without any, hdba downloads public ones').action(async (files, options) => {
+    const { sentimentTrain } = await import('../commands/sentiment-train.ts');
+    await perform({ files, ...options }, sentimentTrain, (result) => trainText(result, options.dir));
+  });
 
   const judge = command(
     sentiment,

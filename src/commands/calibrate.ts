@@ -1,12 +1,12 @@
 import type { Controls } from '../core/controls.ts';
-import { InputError } from '../core/errors.ts';
 import { idOf } from '../core/hash.ts';
+import { badOption, checkedThreads, wholeNumber } from '../core/options.ts';
 import { renderCalibration } from '../report/pages/calibration.ts';
 import { type CalibrationResult, measure, REDUCED_STUDY } from '../study/calibration/calibration.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { writeWhole } from '../workspace/atomic.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { type WorkspaceOptions, wholeNumber } from './options.ts';
+import type { WorkspaceOptions } from './options.ts';
 
 export interface CalibrateOptions extends WorkspaceOptions, Controls, Pick<StudyKeys, 'models' | 'trials' | 'target'> {
   /** For each row of the result. Default 100. */
@@ -22,7 +22,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
   const { dir, markets = 100, days = 3000, seed = 1, threads, signal, onProgress, ...keys } = options;
   // A simulated market's ranges and volume do tell of its risk, so none is known to be without an edge there.
   if (keys.target !== undefined && !['direction', 'price'].includes(keys.target))
-    throw new InputError(`"target" is ${JSON.stringify(keys.target)}, but must be direction or price here.`);
+    throw badOption('target', keys.target, 'direction or price here');
   const workspace = await Workspace.open(dir);
   const plan = {
     markets: wholeNumber('markets', markets, 1, 10_000),
@@ -30,11 +30,7 @@ export async function calibrate(options: CalibrateOptions = {}): Promise<Calibra
     seed: wholeNumber('seed', seed, 0, 1e6),
     study: { ...REDUCED_STUDY, ...Object.fromEntries(Object.entries(keys).filter(([, value]) => value !== undefined)) },
   };
-  const controls = {
-    threads: threads === undefined ? undefined : wholeNumber('threads', threads, 1, 1024),
-    signal,
-    onProgress,
-  };
+  const controls = { threads: checkedThreads(threads), signal, onProgress };
   const result = { report: workspace.report(`calibration-${idOf(plan)}`), ...plan, ...(await measure(plan, controls)) };
   await workspace.write(async () => writeWhole(result.report, await renderCalibration(result)));
   return result;

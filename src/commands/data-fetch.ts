@@ -1,6 +1,7 @@
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { badOption } from '../core/options.ts';
 import type { Finding } from '../core/types.ts';
 import { PRESETS, presetOf } from '../data/presets.ts';
 import { isFeed, isPostFeed, POST_SERVICE_NAMES, SERVICES } from '../data/services/feeds.ts';
@@ -50,10 +51,8 @@ export async function dataFetch({
     .filter((name) => !isFeed(name) && !isPostFeed(name))
     .map((name) => presetOf(name) ?? notAFeed(`${quote(name)} is not a feed`));
   const start = from === undefined ? undefined : Date.parse(/^\d{4}-\d\d-\d\d$/.test(from) ? from : '');
-  if (Number.isNaN(start))
-    throw new InputError(`--from is ${quote(String(from))}, but must be a date such as 2024-01-31.`);
-  if (maxPosts !== undefined && !(maxPosts >= 1))
-    throw new InputError(`--max-posts is ${maxPosts}, but must be 1 or more.`);
+  if (Number.isNaN(start)) throw badOption('from', from, 'a date such as 2024-01-31');
+  if (maxPosts !== undefined && !(maxPosts >= 1)) throw badOption('maxPosts', maxPosts, '1 or more');
 
   const { fetchFeeds, failuresIn, fatal } = await import('../data/services/fetch.ts');
   const optional = new Set([...presets.flatMap((preset) => preset.with), ...names.filter(isFeed)]);

@@ -1,14 +1,14 @@
 // The options of `explore` that are no keys of a study.
-import { indexFrom } from '../core/arrays.ts';
+
+import { indexFrom, listOf } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
-import { quote } from '../core/format.ts';
+import { badOption, wholeNumber } from '../core/options.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { parseStamp } from '../data/files/dates.ts';
 import type { Method } from '../evidence/explore/exploration.ts';
 import { type GivenPeriod, PERIOD_KINDS, type PeriodKind } from '../evidence/explore/periods.ts';
-import { timeOf } from '../study/inputs.ts';
-import { wholeNumber } from './options.ts';
+import { endOf, timeOf } from '../study/inputs.ts';
 
 const MOST_LAGS = 60;
 
@@ -18,7 +18,7 @@ export type MethodOptions = Partial<Method> & Readonly<Partial<Record<PeriodKind
 export function checkedMethod({ cut, move, before, lags, swing }: MethodOptions): Partial<Method> {
   const check = (name: string, value: number | undefined, valid: (value: number) => boolean, what: string) => {
     if (value === undefined || (typeof value === 'number' && valid(value))) return value;
-    throw new InputError(`"${name}" is ${value}, but must be ${what}.`);
+    throw badOption(name, value, what);
   };
   const share = (name: string, value: number | undefined) =>
     check(name, value, (each) => each > 0 && each < 1, 'a fraction between 0 and 1 (0.05 is 5%)');
@@ -32,7 +32,7 @@ export function checkedMethod({ cut, move, before, lags, swing }: MethodOptions)
 }
 
 export function givenPeriods(options: MethodOptions): GivenPeriod[] {
-  const periods = PERIOD_KINDS.flatMap((kind) => [options[kind] ?? []].flat().map((text) => periodFrom(kind, text)));
+  const periods = PERIOD_KINDS.flatMap((kind) => listOf(options[kind]).map((text) => periodFrom(kind, text)));
   const [bulls, bears] = PERIOD_KINDS.map((kind) => periods.filter((period) => period.kind === kind));
   // The day of a turn may end the one and start the other.
   if (bulls.some((a) => bears.some((b) => Math.min(a.until, b.until) - Math.max(a.from, b.from) > DAY))) {
@@ -46,15 +46,10 @@ function periodFrom(kind: PeriodKind, text: string): GivenPeriod {
   const isDate = (end: string): boolean => end === '' || (/^\d{4}-\d\d-\d\d/.test(end) && !!parseStamp(end, 'dmy'));
   if (ends.length === 2 && ends.every(isDate)) {
     const [first, last] = ends;
-    const [from, until] = [
-      first ? timeOf(first) : -Infinity,
-      last ? timeOf(last) + (last.length === 10 ? DAY : 1) : Infinity,
-    ];
+    const [from, until] = [first ? timeOf(first) : -Infinity, last ? endOf(last) : Infinity];
     if (from < until) return { kind, from, until };
   }
-  throw new InputError(
-    `"${kind}" is ${quote(String(text))}, but must be a first and a last date, such as 2021-07-01..2021-11-08.`,
-  );
+  throw badOption(kind, text, 'a first and a last date, such as 2021-07-01..2021-11-08');
 }
 
 /** Refuses a period that has no bar, and notes one that runs on past the last. */

@@ -30,12 +30,6 @@ export interface StudyOptions extends WorkspaceOptions, NetworkOptions, Omit<Con
   readonly again?: boolean;
 }
 
-/** Checks an option that is no key of a study. */
-export function wholeNumber(name: string, value: number, least: number, most: number): number {
-  if (Number.isInteger(value) && value >= least && value <= most) return value;
-  throw new InputError(`"${name}" is ${value}, but must be a whole number from ${least} to ${most}.`);
-}
-
 /** The settings that the options name. With no study and no prices, they change the workspace's last study. */
 export async function settingsOf(
   study: string | undefined,

@@ -37,20 +37,19 @@ export async function publish(
 }
 
 /** Writes the report of work that spends nothing, and notes that work in the ledger. */
-export function publishNoted(
+export async function publishNoted(
   workspace: Workspace,
   notes: Several<Omit<NoteEntry, 'type'>>,
   path: string,
   page: string,
 ): Promise<void> {
-  return workspace.write(async () => {
-    await writeNotes(workspace, notes);
-    await writeWhole(path, page);
-  });
+  await writeNotes(workspace, notes);
+  await workspace.write(() => writeWhole(path, page));
 }
 
-/** It needs the lock. */
-export async function writeNotes(workspace: Workspace, notes: Several<Omit<NoteEntry, 'type'>>): Promise<void> {
-  const history = await History.read(workspace);
-  for (const note of listOf(notes)) await history.note({ type: 'note', ...note });
+export function writeNotes(workspace: Workspace, notes: Several<Omit<NoteEntry, 'type'>>): Promise<void> {
+  return workspace.write(async () => {
+    const history = await History.read(workspace);
+    for (const note of listOf(notes)) await history.note({ type: 'note', ...note });
+  });
 }

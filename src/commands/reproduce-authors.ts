@@ -2,10 +2,13 @@
 
 import { count } from '../core/format.ts';
 import { formatTime } from '../core/time.ts';
+import { UNNAMED } from '../data/coin.ts';
 import { isPostFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import type { Recipe } from '../reproduce/recipe.ts';
-import { influencersIn } from '../sentiment/posts/influencers.ts';
+import { CoinFinder } from '../sentiment/coins/finder.ts';
+import { coinsWith } from '../sentiment/coins/table.ts';
+import { type Influencers, influencersIn } from '../sentiment/posts/influencers.ts';
 import { gatherOnce } from '../study/posts.ts';
 import type { Settings } from '../study/settings.ts';
 import type { Study } from '../study/study.ts';
@@ -15,8 +18,8 @@ import type { Chosen } from './reproduce-data.ts';
 export interface Authors {
   /** Chosen as the study did, knowing who came to be followed. */
   readonly published: Pick<Settings, 'accounts'>;
-  /** Chosen before the first date that any of the studies scores. */
-  honest(studies: readonly Study[]): Chosen;
+  /** Chosen among those who wrote of a study's coin, before the first date that it scores. */
+  honest(study: Study): Chosen;
 }
 
 export async function authorsFor(
@@ -28,20 +31,28 @@ export async function authorsFor(
   // A feed names its accounts itself.
   if (!influencers || settings.accounts || !settings.posts?.length || settings.posts.some(isPostFeed)) return undefined;
   const { posts } = await gatherOnce(workspace, settings, fetching);
-  const chosen = (before?: number): { keys: Pick<Settings, 'accounts'>; words: string } => {
-    const { accounts, byFollowers } = influencersIn(posts, influencers, before);
-    if (accounts.length === 0) return { keys: { accounts: undefined }, words: 'all authors, for want of regular ones' };
-    const words = `the ${count(accounts.length, 'regular author')} with the most ${byFollowers ? 'followers' : 'posts'}`;
-    return { keys: { accounts: [...accounts] }, words };
-  };
-  const published = chosen();
+  const finder = new CoinFinder(coinsWith(settings.addCoin ?? []));
+  const published = influencersIn(posts, influencers);
   return {
-    published: published.keys,
-    honest(studies) {
-      const before = Math.min(...studies.map(({ development, folds }) => development.times[folds[0].start]));
-      const { keys, words } = chosen(before);
-      const message = `Their protocol reads ${published.words}, whenever those were counted. The honest side reads ${words} before ${formatTime(before)}, when scoring starts. --accounts names a list for both.`;
-      return { keys, substitutions: [message] };
+    published: keysOf(published),
+    honest({ development: { coin, times }, folds }) {
+      const before = times[folds[0].start];
+      const isAbout = (text: string): boolean => coin === UNNAMED || finder.queriesFor(text).has(coin);
+      const own = influencersIn(posts, influencers, { before, isAbout });
+      const substitutions = [
+        `Their protocol reads ${wordsFor(published)}, over all dates. --accounts names a list for both sides.`,
+        `For ${coin} the honest side reads ${wordsFor(own)}, going by what was known before ${formatTime(before)}.`,
+      ];
+      return { keys: keysOf(own), substitutions };
     },
   };
+}
+
+const keysOf = ({ accounts }: Influencers): Authors['published'] => ({
+  accounts: accounts.length > 0 ? [...accounts] : undefined,
+});
+
+function wordsFor({ accounts, byFollowers }: Influencers): string {
+  if (accounts.length === 0) return 'all authors, for want of regular ones';
+  return `the ${count(accounts.length, 'regular author')} with the most ${byFollowers ? 'followers' : 'posts'}`;
 }

@@ -49,7 +49,7 @@ export class HonestSide {
       const ends = [...earlier, formatTime(development.times[folds[0].start]), dates.last].sort();
       this.#seen.set(development.coin, { from: ends[0], to: ends[ends.length - 1] });
     }
-    await this.#workspace.write(() => writeNotes(this.#workspace, this.notes()));
+    await writeNotes(this.#workspace, this.notes());
     const task = `Done honestly from ${studies[0].dates.first}`;
     return conduct(settings, coins, workspace, { reveal: true }, labelled(task, controls));
   }

@@ -12,7 +12,7 @@ import type { Settings } from '../study/settings.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Chosen } from './reproduce-data.ts';
 import { contextOf } from './sentiment-options.ts';
-import { planTraining } from './sentiment-train.ts';
+import { planTraining } from './sentiment-plan.ts';
 
 export interface ScorerFiles {
   /** Texts with labels, for the study's scorer to learn from. */
@@ -38,7 +38,7 @@ export async function scorerFor(
   if (files.length > 0 && (!wanted || named !== undefined))
     throw new InputError(`${name} trains no scorer${wanted ? ' beside --scorer' : ''}. Leave out --labelled.`);
   if (!wanted) return untrained();
-  const { model, title, sample, sets: missing } = wanted;
+  const { model, title, set, sample, sets: missing } = wanted;
   if (files.length === 0 && (named !== undefined || missing !== undefined || simulated || !posts?.length))
     return untrained(
       ...(posts?.length
@@ -53,6 +53,7 @@ export async function scorerFor(
     model,
     files,
     labels,
+    set,
     seed,
     sample: full ? undefined : sample,
     ...controls,
@@ -67,7 +68,7 @@ export async function scorerFor(
   return {
     keys: posts?.length ? { scorer } : {},
     substitutions: [
-      `The ${title} learnt from ${taught} of ${some(training.sets.map((set) => set.name))}${full ? '' : '; --full takes more, if there are any'}. It is kept as --scorer ${scorer}.`,
+      `The ${title} learnt from ${taught} of ${some(training.sets.map((each) => each.name))}${full ? '' : '; --full takes more, if there are any'}. It is kept as --scorer ${scorer}.`,
     ],
     ...scorerFigures(wanted, training.test, scored),
   };

@@ -58,22 +58,20 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
   const coins = await coinsFor(name, recipe, asked, fetching);
   const authors = await authorsFor(recipe, asked, workspace, fetching);
   const trials = asked.trials && Math.min(asked.trials, recipe.honestTrials ?? Infinity);
-  const prepare = async (changes: Partial<Settings>, each: readonly Settings[]): Promise<Prepared[]> => {
-    const all: Prepared[] = [];
-    for (const own of each) {
-      const settings = { ...own, ...changes, trials };
-      const inputs = await read(settings);
-      checkCoin(settings, inputs);
-      all.push({ settings: recipe.posts ? withinSentiment(settings, inputs) : settings, inputs });
-    }
-    return all;
+  const prepare = async (own: Settings, changes: Partial<Settings> = {}): Promise<Prepared> => {
+    const inputs = await read({ ...own, ...changes });
+    checkCoin(own, inputs);
+    return { settings: { ...(recipe.posts ? withinSentiment(own, inputs) : own), trials }, inputs };
   };
   // A quick reading settles the dates, and keeps a mistake in the data from waiting for a scorer's training to end.
-  const draft = recipe.scorer && (await prepare({ ...authors?.published, scorer: undefined, sample: 1 }, coins));
-  const influencers = draft && authors?.honest((await planOf(name, draft, workspace)).studies);
+  const drafts: Prepared[] = [];
+  for (const own of authors || recipe.scorer ? coins : [])
+    drafts.push(await prepare(own, { ...authors?.published, scorer: undefined, sample: 1 }));
+  const influencers = authors ? (await planOf(name, drafts, workspace)).studies.map(authors.honest) : [];
   const scoring = await scorerFor(name, recipe, asked, { labelled: files, labels, full }, workspace, controls);
-  const dated = draft?.map(({ settings }) => ({ ...settings, scorer: asked.scorer, sample: asked.sample }));
-  const prepared = await prepare({ ...influencers?.keys, ...scoring.keys }, dated ?? coins);
+  const prepared: Prepared[] = [];
+  for (const [i, own] of coins.entries())
+    prepared.push(await prepare({ ...(drafts[i]?.settings ?? own), ...influencers[i]?.keys, ...scoring.keys }));
 
   const plan = await planOf(name, prepared, workspace);
   const id = idOf([plan.id, asked.trials, scoring.tables]);
@@ -111,7 +109,7 @@ export async function reproduce(options: ReproduceOptions): Promise<Reproduction
     substitutions: [
       ...substitutions,
       ...datesNote(recipe, honest),
-      ...(influencers?.substitutions ?? []),
+      ...new Set(influencers.flatMap((each) => each.substitutions)),
       ...scoring.substitutions,
     ],
     asPublished: { strategies: mapValues(test.backtests, ({ metrics }) => metrics), luck: luckOf(test, { tries }) },

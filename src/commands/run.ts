@@ -1,6 +1,6 @@
 import { labelled } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
-import { quote } from '../core/format.ts';
+import { badOption, wholeNumber } from '../core/options.ts';
 import { parseDuration } from '../core/time.ts';
 import type { StudyResult } from '../study/assessment.ts';
 import type { Cluster } from '../study/cluster/cluster.ts';
@@ -12,7 +12,7 @@ import { runControls } from '../study/probes/controls.ts';
 import type { SearchControls } from '../study/search/search.ts';
 import type { Settings } from '../study/settings.ts';
 import { Workspace } from '../workspace/workspace.ts';
-import { fetchingOf, type StudyOptions, settingsOf, wholeNumber } from './options.ts';
+import { fetchingOf, type StudyOptions, settingsOf } from './options.ts';
 import { type Published, publish } from './publish.ts';
 
 export interface RunOptions extends StudyOptions {
@@ -51,8 +51,7 @@ async function clusterOf(url: string | undefined, wait: string | undefined): Pro
   if (url === undefined)
     throw new InputError('--wait is for workers on other machines. Add --redis URL, or leave it out.');
   const patience = parseDuration(String(wait ?? '30s'));
-  if (!(patience > 0))
-    throw new InputError(`"wait" is ${quote(String(wait))}, but must be a duration such as 30s or 10m.`);
+  if (!(patience > 0)) throw badOption('wait', wait, 'a duration such as 30s or 10m');
   return (await import('../study/cluster/cluster.ts')).openCluster(url, patience);
 }
 

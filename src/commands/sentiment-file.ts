@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { isNew, listOf, type Several } from '../core/arrays.ts';
 import { codeOf, InputError, systemProblem } from '../core/errors.ts';
-import { quote } from '../core/format.ts';
+import { badOption } from '../core/options.ts';
 import { parseDuration } from '../core/time.ts';
 import type { Finding } from '../core/types.ts';
 import { CoinFinder } from '../sentiment/coins/finder.ts';
@@ -48,8 +48,7 @@ export async function sentimentScoreFiles(options: ScoreFilesOptions): Promise<S
   if (daily === undefined && (accounts ?? language))
     throw new InputError('Filters apply to the daily series only. Add --daily FILE.');
   const settled = options.settled === undefined ? undefined : parseDuration(options.settled);
-  if (Number.isNaN(settled))
-    throw new InputError(`--settled is ${quote(String(options.settled))}, but must be a duration such as 2d.`);
+  if (Number.isNaN(settled)) throw badOption('settled', options.settled, 'a duration such as 2d');
 
   const context = await contextOf(options);
   const scorer = await openScorer(name, context);

@@ -2,8 +2,8 @@ import { listOf, type Several } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
+import { checked, checkedThreads } from '../core/options.ts';
 import { coinsWith } from '../sentiment/coins/table.ts';
-import { checked } from '../sentiment/grid.ts';
 import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
 import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';
 import { POLARITIES, type Polarity } from '../sentiment/scorer.ts';
@@ -30,7 +30,7 @@ export interface SetSummary extends Omit<LabelledSet, 'examples'> {
 
 export async function contextOf(options: ScorerOptions): Promise<ScorerContext> {
   const { dir, addCoin, precision, outputs } = options;
-  if (precision !== undefined) checked('--precision', precision, ['int8', 'float32']);
+  if (precision !== undefined) checked('precision', precision, ['int8', 'float32']);
   return {
     ...controlsOf(options),
     workspace: await Workspace.open(dir),
@@ -41,8 +41,7 @@ export async function contextOf(options: ScorerOptions): Promise<ScorerContext> 
 }
 
 export function controlsOf({ threads, signal, onProgress }: Controls): Controls {
-  if (threads !== undefined) checked('--threads', threads, { min: 1, max: 256, whole: true });
-  return { threads, signal, onProgress };
+  return { threads: checkedThreads(threads), signal, onProgress };
 }
 
 export async function readSets({ files, labels, ...columns }: LabelledFiles): Promise<LabelledSet[]> {

@@ -3,8 +3,8 @@
 import { listOf } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
+import { wholeNumber } from '../core/options.ts';
 import { tableOf } from '../data/tables/formats.ts';
-import { checked } from '../sentiment/grid.ts';
 import { type ColumnOptions, columnFor } from '../sentiment/labelled/columns.ts';
 import type { LabelledSet } from '../sentiment/labelled/read.ts';
 import { Random } from '../stats/random.ts';
@@ -43,8 +43,8 @@ export async function mixOf(options: MixOptions, seed: number, workspace?: Works
   const named = listOf(options.files);
   const isPublic = named.length === 0 && workspace !== undefined;
   const { like, top, sample = isPublic ? PUBLIC_SAMPLE : undefined } = options;
-  if (sample !== undefined) checked('--sample', sample, { min: 1, max: 1e9, whole: true });
-  if (top !== undefined) checked('--top', top, { min: 1, max: 1000, whole: true });
+  if (sample !== undefined) wholeNumber('sample', sample, 1, 1e9);
+  if (top !== undefined) wholeNumber('top', top, 1, 1000);
   if (top !== undefined && like === undefined) throw new InputError('--top needs --like, with a file of your posts.');
 
   const posts = like === undefined ? undefined : await textsIn(like, options);
@@ -70,7 +70,7 @@ export async function mixOf(options: MixOptions, seed: number, workspace?: Works
 
 async function downloaded(workspace: Workspace, controls: Controls): Promise<string[]> {
   const { publicSets } = await import('../sentiment/transformer/public-sets.ts');
-  await workspace.write(async () => {});
+  await workspace.create();
   return publicSets(workspace.labelled, controls);
 }
 

@@ -2,7 +2,8 @@
 
 import { listOf, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
-import type { Scorer } from '../sentiment/scorer.ts';
+import type { Params } from '../core/types.ts';
+import { type Example, POLARITIES, type Scorer } from '../sentiment/scorer.ts';
 import { BUILT_IN, modelNamed, openScorer } from '../sentiment/scorers.ts';
 import { contextOf, type ScorerOptions } from './sentiment-options.ts';
 import { atMost, type MixOptions, textsIn } from './sentiment-sets.ts';
@@ -43,4 +44,22 @@ export async function teacherOf(
   let texts: string[] = [];
   for (const file of files) texts = texts.concat(atMost(await textsIn(file, options), sample, seed));
   return { scorer, folder: modelNamed(teacher, context.workspace), texts };
+}
+
+/** Refuses a teacher that would teach nothing, or teach a class away. */
+export async function checkTeacher(
+  { scorer }: Teacher,
+  examples: readonly Example[],
+  grid: readonly Params[],
+): Promise<void> {
+  const [{ support }] = await scorer.score(examples.slice(0, 1));
+  const lacking = POLARITIES.find((each, i) => support[i] === 0 && examples.some(({ polarity }) => polarity === each));
+  if (lacking)
+    throw new InputError(
+      `${scorer.name} never says ${lacking}, so it cannot teach these examples. Name one that does.`,
+    );
+  if (examples.some(({ aspect }) => aspect) && grid.some(({ aspect, head }) => aspect !== 'yes' || head === 'none'))
+    throw new InputError(
+      'A teacher of aspects needs aspect=yes, and a head other than none. Change those, or leave out --teacher.',
+    );
 }

@@ -1,41 +1,15 @@
-import { basename, resolve } from 'node:path';
-import { listOf, mapValues, type Several } from '../core/arrays.ts';
+import { basename } from 'node:path';
 import { InputError } from '../core/errors.ts';
-import { count, quote } from '../core/format.ts';
-import { idOf } from '../core/hash.ts';
+import { quote } from '../core/format.ts';
 import type { Params } from '../core/types.ts';
-import { checked, gridOf } from '../sentiment/grid.ts';
-import { split } from '../sentiment/labelled/split.ts';
-import { readSeen, writeModel } from '../sentiment/model-folder.ts';
-import type { Example } from '../sentiment/scorer.ts';
-import { BUILT_IN, modelNamed, openModel, trainerOf } from '../sentiment/scorers.ts';
-import { taughtBy } from '../sentiment/teaching.ts';
-import { textKey } from '../sentiment/text/keys.ts';
-import type { Training, Trial } from '../sentiment/trainer.ts';
-import { Workspace } from '../workspace/workspace.ts';
-import type { WorkspaceOptions } from './options.ts';
+import { BUILT_IN, openModel } from '../sentiment/scorers.ts';
+import type { Trial } from '../sentiment/trainer.ts';
 import { type EvaluatedSet, evaluate } from './sentiment-eval.ts';
 import { controlsOf, type SetSummary, summaryOf } from './sentiment-options.ts';
-import { type Mix, type MixOptions, mixOf, type Resemblance } from './sentiment-sets.ts';
-import { type TeacherOptions, teacherOf } from './sentiment-teacher.ts';
+import { planTraining, type TrainOptions } from './sentiment-plan.ts';
+import type { Resemblance } from './sentiment-sets.ts';
 
-export interface TrainOptions extends WorkspaceOptions, MixOptions, TeacherOptions {
-  /** The kind of model: `ngram` (the default) or `hdba`. */
-  readonly model?: string;
-  /** The pretrained model to start from, for a kind that has one. */
-  readonly encoder?: string;
-  /** Its name in the workspace. Default: its kind. */
-  readonly name?: string;
-  /** A folder to write it to instead. */
-  readonly out?: string;
-  /** The values to try for some settings, as in `{ c: [1, 2] }`. */
-  readonly set?: Readonly<Record<string, Several<Params[string]>>>;
-  /** The share of the examples that is kept from training, and scored once at the end. Default 0.15. */
-  readonly test?: number;
-  /** The share of the rest on which settings are chosen. Default 0.15. */
-  readonly validation?: number;
-  readonly seed?: number;
-}
+export type { TrainOptions };
 
 export interface TrainResult {
   /** What `--scorer` takes. */
@@ -45,7 +19,8 @@ export interface TrainResult {
   readonly sets: readonly SetSummary[];
   /** The sets by how much they are like the posts of `like`. */
   readonly ranking: readonly Resemblance[];
-  readonly examples: { readonly train: number; readonly validation: number; readonly test: number };
+  /** Those that are `seen` were held out, but are no test, since the encoder or the teacher learnt from them. */
+  readonly examples: Readonly<Record<'train' | 'validation' | 'test' | 'seen', number>>;
   readonly params: Params;
   readonly trials: readonly Trial[];
   readonly test: EvaluatedSet | null;
@@ -59,7 +34,7 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
       `A model cannot be named ${quote(name)}. Use letters, digits and dashes, or give --out a folder.`,
     );
   }
-  const { sets, ranking, train, validation, test, into } = await planTraining({ ...options, model });
+  const { sets, ranking, train, validation, test, seen, into } = await planTraining({ ...options, model });
   const { folder, winner, trials } = await into(name, out);
   const tested = async (): Promise<EvaluatedSet> =>
     evaluate(
@@ -73,73 +48,9 @@ export async function sentimentTrain(options: TrainOptions): Promise<TrainResult
     model,
     sets: sets.map(summaryOf),
     ranking,
-    examples: { train: train.length, validation: validation.length, test: test.length },
+    examples: { train: train.length, validation: validation.length, test: test.length, seen },
     params: winner,
     trials,
     test: test.length > 0 ? await tested() : null,
   };
-}
-
-export interface TrainingPlan extends Mix, Record<'train' | 'validation' | 'test', readonly Example[]> {
-  /** The hash of all that decides the model. */
-  readonly id: string;
-  /** Trains it, and keeps it in the workspace under a name, or else in the folder `out`. */
-  into(name: string, out?: string): Promise<Training & { readonly folder: string }>;
-}
-
-/** Checks the options, and reads and splits the examples. */
-export async function planTraining(options: TrainOptions & { readonly model: string }): Promise<TrainingPlan> {
-  const { model, seed = 1 } = options;
-  const controls = controlsOf(options);
-  const { test: testShare = 0.15, validation: validationShare = 0.15 } = options;
-  checked('--test', testShare, { min: 0, max: 0.9, whole: false });
-  checked('--validation', validationShare, { min: 0.01, max: 0.9, whole: false });
-  checked('--seed', seed, { min: 0, max: 2 ** 32, whole: true });
-  const trainer = await trainerOf(model);
-  const grid = gridOf(trainer.space, mapValues(options.set ?? {}, listOf<Params[string]>));
-  const workspace = await Workspace.open(options.dir);
-  const needless = (['encoder', 'teacher'] as const).find((key) => options[key] !== undefined && !trainer.pretrained);
-  if (needless)
-    throw new InputError(`The model ${model} has no ${needless}. Add --model hdba, or leave out --${needless}.`);
-  const parent = options.encoder && modelNamed(options.encoder, workspace);
-  const encoder = parent ?? options.encoder;
-
-  const { sets, ranking } = await mixOf(options, seed, trainer.pretrained ? workspace : undefined);
-  const teacher = await teacherOf(options, seed);
-  // A model that goes on from another, or is taught by it, has seen all that the other has.
-  const parents = [parent, teacher?.folder].flatMap((each) => each || []);
-  const wasSeen = await readSeen(...parents);
-  const { kept, held } = split(
-    sets.flatMap(({ examples }) => examples),
-    testShare,
-    ['test', seed],
-  );
-  const test = held.filter(({ text }) => !wasSeen(text));
-  const { kept: train, held: validation } = split(kept, validationShare, ['validation', seed]);
-  if (new Set(train.map(({ polarity }) => polarity)).size < 2 || validation.length === 0) {
-    throw new InputError(
-      `${count(kept.length + test.length, 'example')} cannot train a model. It needs two classes or more, with ten different texts or more in each.`,
-    );
-  }
-
-  const examples = [train, validation].map((part) => part.map((each) => JSON.stringify(each)));
-  const heldKeys = new Set(teacher && held.map(({ text }) => textKey(text)));
-  const unlabelled = teacher?.texts.filter((text) => !heldKeys.has(textKey(text))) ?? [];
-  const id = idOf([model, grid, seed, encoder, ...examples, ...(teacher ? [teacher.scorer.id, unlabelled] : [])]);
-  const into: TrainingPlan['into'] = async (name, out) => {
-    const folder = out === undefined ? workspace.model(name) : resolve(out);
-    // This marks the workspace's format. The training has a lock of its own.
-    if (out === undefined) await workspace.write(async () => {});
-    const training = await writeModel(
-      folder,
-      { id, trainer: model, sets: sets.map((set) => set.name) },
-      { texts: kept.map(({ text }) => text).concat(unlabelled), parents },
-      async (draft) => {
-        const taught = teacher && (await taughtBy(teacher.scorer, kept, unlabelled, controls));
-        return trainer.train({ train, validation, taught, grid, seed, encoder, folder: draft }, controls);
-      },
-    );
-    return { ...training, folder };
-  };
-  return { id, sets, ranking, train, validation, test, into };
 }

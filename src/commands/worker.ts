@@ -3,8 +3,8 @@ import pLimit from 'p-limit';
 import { listOf, type Several } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count } from '../core/format.ts';
+import { checkedThreads } from '../core/options.ts';
 import { isModule, moduleHash } from '../study/modules.ts';
-import { wholeNumber } from './options.ts';
 
 export interface WorkerOptions {
   /** The URL of a Redis or Valkey server. */
@@ -27,7 +27,7 @@ export interface WorkerResult {
 /** Fits trials for every `run` that names the same server, until `signal` ends it. It writes no file. */
 export async function worker(options: WorkerOptions): Promise<WorkerResult> {
   const { signal = new AbortController().signal, onMessage: log = () => {} } = options;
-  const threads = wholeNumber('threads', options.threads ?? availableParallelism(), 1, 1024);
+  const threads = checkedThreads(options.threads) ?? availableParallelism();
   const modules = listOf(options.module);
   for (const file of modules) {
     if (!isModule(file)) throw new InputError(`${file} is not a module. Give --module a .js, .mjs or .cjs file.`);

@@ -3,8 +3,3 @@ export function csvCell(text: string): string {
   const safe = text.replace(/^(?![+-][\d,.]+%?$)(?:\s*[=+\-@]|[\t\r])/, "'$&");
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
-
-/** ISO 8601 in UTC, to the second unless it has a part of one. */
-export function isoTime(time: number): string {
-  return new Date(time).toISOString().replace('.000Z', 'Z');
-}

@@ -3,6 +3,9 @@ export class InputError extends Error {
   override readonly name = 'InputError';
 }
 
+/** Another process has what a command needs. Nothing is wrong with the input, so nothing may stand in for its result. */
+export class Busy extends InputError {}
+
 /** Work that was stopped on request, by Ctrl-C or an `AbortSignal`. */
 export class Interrupted extends Error {
   override readonly name = 'AbortError';
@@ -27,6 +30,13 @@ export class ServiceError extends Error {
     this.status = status;
     this.body = body;
   }
+}
+
+/** For a file of the workspace. */
+export function damaged(path: string, cause: string): InputError {
+  return new InputError(
+    `${path} is missing or damaged (${cause}). Restore it from a backup, or start a new workspace with --dir.`,
+  );
 }
 
 export function stopIfAsked(signal?: AbortSignal): void {

@@ -62,3 +62,8 @@ export function localTime(time: Date | number, timeZone: string): string {
 export function periodStart(time: number, period: number, origin: number): number {
   return Math.floor((time - origin) / period) * period + origin;
 }
+
+/** ISO 8601 in UTC, to the second unless it has a part of one. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString().replace('.000Z', 'Z');
+}

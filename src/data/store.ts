@@ -1,12 +1,13 @@
 // The store keeps each version of each file under the hash of its content, so that a study can be revealed on the
 // very data that it was run on, whatever has happened to the files since.
+
 import { existsSync } from 'node:fs';
 import { readdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { codeOf, messageOf } from '../core/errors.ts';
+import { codeOf, damaged, messageOf } from '../core/errors.ts';
 import { idOf } from '../core/hash.ts';
 import { writeWhole } from '../workspace/atomic.ts';
-import { damaged, readTable, writeTable } from '../workspace/parquet.ts';
+import { readTable, writeTable } from '../workspace/parquet.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { Dataset, Observations } from './dataset.ts';
 
@@ -25,14 +26,14 @@ export function datasetId(dataset: Dataset): string {
   return id;
 }
 
-/** Adds all the datasets or none, and returns their ids. One that is already there changes nothing. It needs the lock. */
-export async function saveDatasets(workspace: Workspace, datasets: readonly Dataset[]): Promise<string[]> {
+/** Adds all the datasets or none. One that is already there changes nothing. It needs the lock on files. */
+export async function saveDatasets(workspace: Workspace, datasets: readonly Dataset[]): Promise<void> {
   await dropUnfinished(workspace);
   const isWhole = (id: string): boolean => filesOf(workspace, id).every(existsSync);
   const fresh = new Map(
     datasets.map((dataset) => [datasetId(dataset), dataset] as const).filter(([id]) => !isWhole(id)),
   );
-  if (fresh.size === 0) return datasets.map(datasetId);
+  if (fresh.size === 0) return;
   try {
     await writeWhole(join(workspace.store, PENDING), [...fresh.keys()].join('\n'));
     for (const [id, { times, knownAt, columns, ...description }] of fresh) {
@@ -47,7 +48,6 @@ export async function saveDatasets(workspace: Workspace, datasets: readonly Data
   } finally {
     await dropUnfinished(workspace);
   }
-  return datasets.map(datasetId);
 }
 
 /** Saves feeds. Each holds all of its older copy, which therefore goes unless a study was run on it. */

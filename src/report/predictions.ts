@@ -1,5 +1,5 @@
 import { rowsOf } from '../backtest/strategies.ts';
-import { isoTime } from '../core/csv.ts';
+import { isoTime } from '../core/time.ts';
 import type { NamedPeriod } from './sections/periods.ts';
 
 /** A row for each call, dated by the bar at whose close it was made. `audit` reads it as it is. */

@@ -25,7 +25,7 @@ export const influencerTrend: Recipe = {
     "CrypTop12 (Garg, Shah, Jain and Sharma, on GitHub as am15h/CrypTop12) has tweets with their authors and likes. Or give the authors' daily scores, from doi:10.17632/8fbdhh72gs.5, with --with FILE.",
   dailyScore: 'compound',
   influencers: 70,
-  scorer: { model: 'hdba', title: 'HDBA model', sample: 600 },
+  scorer: { model: 'hdba', title: 'HDBA model', set: { aspect: 'paired' }, sample: 600 },
   study: () => ({
     horizon: steps(1, 10, 1),
     features: ['candles', 'levels'],

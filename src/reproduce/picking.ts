@@ -42,7 +42,7 @@ export async function picks(bench: Bench, name: string, panel: Panel, sizes: rea
   const firstTest = development.times.length - start;
   const races = settings.horizon.map((horizon) =>
     [true, false].map((isTest) => ({
-      card: within(stage.card(horizon), (row) => (isTest ? row >= firstTest : row + horizon <= firstTest)),
+      card: scoredOn(stage.card(horizon), (row) => (isTest ? row >= firstTest : row + horizon <= firstTest)),
       error: Infinity,
       leaders: sizes.map((): Tested | undefined => undefined),
     })),
@@ -64,7 +64,7 @@ export async function picks(bench: Bench, name: string, panel: Panel, sizes: rea
   });
 }
 
-function within(card: Scorecard, holds: (row: number) => boolean): Scorecard {
+function scoredOn(card: Scorecard, holds: (row: number) => boolean): Scorecard {
   const places = keep(range(0, card.rows.length), (place) => holds(card.rows[place]));
   return {
     ...card,

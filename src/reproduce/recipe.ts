@@ -1,5 +1,7 @@
 // A published study, as a short recipe over the product's own parts.
+
 import type { Controls } from '../core/controls.ts';
+import type { Params } from '../core/types.ts';
 import type { Period } from '../evidence/period.ts';
 import type { Assessment, StudyResult } from '../study/assessment.ts';
 import type { Begun } from '../study/conduct.ts';
@@ -77,6 +79,8 @@ export interface PublishedScorer {
   /** Its kind, as `sentiment train` names it. */
   readonly model: string;
   readonly title: string;
+  /** Settings that are theirs, where ours differ. */
+  readonly set?: Params;
   /** The most examples from each labelled set, short of the published budget. */
   readonly sample: number;
   /** Where to get labelled texts, if its kind downloads none. */

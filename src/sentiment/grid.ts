@@ -1,6 +1,7 @@
 import { InputError } from '../core/errors.ts';
 import { fixed, quote } from '../core/format.ts';
-import type { Dimension, Space } from '../core/space.ts';
+import { checked } from '../core/options.ts';
+import type { Space } from '../core/space.ts';
 import type { Params } from '../core/types.ts';
 
 type Value = Params[string];
@@ -24,18 +25,4 @@ export function gridOf(space: Space, chosen: Readonly<Record<string, readonly Va
     grid = grid.flatMap((params) => values.map((value) => ({ ...params, [name]: value })));
   }
   return grid;
-}
-
-/** The value, if it is allowed. A number may come as text. */
-export function checked(name: string, value: Value, allowed: Dimension['allowed']): Value {
-  const refusal = (what: string): InputError =>
-    new InputError(`${name} cannot be ${quote(String(value))}. It must be ${what}.`);
-  if (!('min' in allowed)) {
-    if (allowed.includes(String(value))) return String(value);
-    throw refusal(`one of ${allowed.join(', ')}`);
-  }
-  const { min, max, whole } = allowed;
-  const number = value === '' ? NaN : Number(value);
-  if (number >= min && number <= max && (!whole || Number.isInteger(number))) return number;
-  throw refusal(`a ${whole ? 'whole ' : ''}number from ${min} to ${max}`);
 }

@@ -10,7 +10,7 @@ import { withLock } from '../workspace/lock.ts';
 import { textKey } from './text/keys.ts';
 
 /** Raise it when an older release would misread a folder, or score its texts differently. */
-const FORMAT = 2;
+export const MODEL_FORMAT = 2;
 const MANIFEST = 'nopeek-model.json';
 const SEEN = 'seen.txt';
 
@@ -48,7 +48,10 @@ export async function writeModel<Trained extends { readonly winner: Params }>(
     const inherited = await fingerprintsIn(parents);
     const trained = await train(draft);
     await writeWhole(join(draft, SEEN), [...new Set([...inherited, ...texts.map(fingerprint)])].sort().join('\n'));
-    await writeWhole(join(draft, MANIFEST), `${JSON.stringify({ format: FORMAT, ...job, params: trained.winner })}\n`);
+    await writeWhole(
+      join(draft, MANIFEST),
+      `${JSON.stringify({ format: MODEL_FORMAT, ...job, params: trained.winner })}\n`,
+    );
     if (existsSync(folder)) await rename(folder, join(drafts, `replaced-${Date.now()}`));
     await rename(draft, folder);
     await rm(drafts, { recursive: true });
@@ -62,9 +65,9 @@ export async function readManifest(folder: string): Promise<Manifest> {
     if (typeof parsed.format !== 'number') throw new Error('it names no format');
     return parsed;
   });
-  if (format > FORMAT) {
+  if (format > MODEL_FORMAT) {
     throw new InputError(
-      `The model ${folder} has format ${format}, from a newer nopeek; this one reads format ${FORMAT}. Upgrade nopeek.`,
+      `The model ${folder} has format ${format}, from a newer nopeek; this one reads format ${MODEL_FORMAT}. Upgrade nopeek.`,
     );
   }
   return manifest;

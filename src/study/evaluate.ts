@@ -18,12 +18,12 @@ export interface Failure {
   readonly error: string;
 }
 
-export interface Forecast extends Predictions {
+export interface Predicted extends Predictions {
   /** The first few features that the model was given in the last fold: the best, where a step has ranked them. */
   readonly features: readonly string[];
 }
 
-export type Evaluation = Forecast | Failure;
+export type Evaluation = Predicted | Failure;
 
 export const isFailure = <Other extends object>(result: Other | Failure): result is Failure => 'error' in result;
 
@@ -38,14 +38,14 @@ export const rowsKey = ({ target, features, prepare, model }: Trial): string =>
   JSON.stringify([target, features, prepare, model.name]);
 
 /** One fold's rows, after some of a trial's preparation steps. */
-interface Prepared {
+interface PreparedFold {
   readonly training: Rows;
   readonly outcomes: Outcomes;
   readonly scoring: Rows;
 }
 
 /** A group of trials, fitted on one fold. */
-export interface Fit extends Prepared {
+export interface Fit extends PreparedFold {
   readonly model: Model;
   readonly states: readonly unknown[];
   /** Where the fold's rows start among those of all the folds. */
@@ -69,9 +69,9 @@ export class Evaluator {
   readonly #parts: Parts;
   readonly #features = new Memo<Panel, Rows>();
   readonly #labels = new Memo<Panel, Labels>();
-  readonly #folds = new Memo<Rows, Prepared>();
+  readonly #folds = new Memo<Rows, PreparedFold>();
   // Models keep their own forms of the rows, such as bins, for as long as the rows live; the size allows for those.
-  readonly #prepared = new LRUCache<string, Prepared>({
+  readonly #prepared = new LRUCache<string, PreparedFold>({
     maxSize: PREPARED_BYTES,
     sizeCalculation: ({ scoring }) => 10_000 + 4 * scoring.values.byteLength,
   });
@@ -153,7 +153,7 @@ export class Evaluator {
   }
 
   /** The fold's rows after the trial's first `steps` steps, each fitted on the training rows alone. */
-  #prepare(trial: Trial, steps: number, fold: Fold, checkpoint: Checkpoint): Prepared {
+  #prepare(trial: Trial, steps: number, fold: Fold, checkpoint: Checkpoint): PreparedFold {
     if (steps === 0) return this.#split(trial, fold);
     const key = JSON.stringify([trial.target, trial.features, trial.prepare.slice(0, steps), fold]);
     const known = this.#prepared.get(key);
@@ -167,7 +167,7 @@ export class Evaluator {
     return prepared;
   }
 
-  #split({ features, target }: Trial, fold: Fold): Prepared {
+  #split({ features, target }: Trial, fold: Fold): PreparedFold {
     const [panel, parts] = [this.#panel, this.#parts];
     const all = this.#features.get(panel, features, () =>
       parts.featureRows(

@@ -38,16 +38,12 @@ export class History {
   readonly #groups = new Map<string, GroupEntry>();
   readonly #ledger: Ledger<Entry>;
   readonly #records = new Map<string, StudyRecord>();
+  #taken = 0;
 
   private constructor(workspace: Workspace, ledger: Ledger<Entry>) {
     this.workspace = workspace;
     this.#ledger = ledger;
-    for (const entry of ledger.entries) {
-      if (entry.type === 'note') this.notes.push(entry);
-      else if (entry.type === 'forecast') this.forecasts.push(entry);
-      else if (entry.type === 'group') this.#groups.set(entry.id, entry);
-      else this.#apply(entry);
-    }
+    this.#catchUp();
   }
 
   static async read(workspace: Workspace): Promise<History> {
@@ -111,7 +107,8 @@ export class History {
 
   /** Resolves, with the entry's study, once the entry is on disk. */
   async append(entry: StudyEvent): Promise<StudyRecord> {
-    return this.#apply(await this.#ledger.append(entry));
+    await this.#add(entry);
+    return this.get(entry.study) as StudyRecord;
   }
 
   /** Repeating the same work adds nothing. Work that has seen more dates, or reached its verdict, is noted again. */
@@ -122,21 +119,37 @@ export class History {
       scored.from <= entry.scored.from &&
       scored.to >= entry.scored.to &&
       (verdict !== undefined || entry.verdict === undefined);
-    if (!this.notes.some(covers)) this.notes.push(await this.#ledger.append(entry));
+    if (!this.notes.some(covers)) await this.#add(entry);
   }
 
   async group(entry: GroupEntry): Promise<void> {
-    if (hashOf(entry.settings) !== hashOf(this.#groups.get(entry.id)?.settings ?? null))
-      this.#groups.set(entry.id, await this.#ledger.append(entry));
+    if (hashOf(entry.settings) !== hashOf(this.#groups.get(entry.id)?.settings ?? null)) await this.#add(entry);
   }
 
   /** The first forecast for a bar and horizon stands. */
   async log(entry: ForecastEntry): Promise<void> {
     const outlooks = unlogged(entry, this.forecasts);
-    if (outlooks.length > 0) this.forecasts.push(await this.#ledger.append({ ...entry, outlooks }));
+    if (outlooks.length > 0) await this.#add({ ...entry, outlooks });
   }
 
-  #apply(entry: Recorded<StudyEvent>): StudyRecord {
+  async #add(entry: Entry): Promise<void> {
+    await this.#ledger.append(entry);
+    this.#catchUp();
+  }
+
+  /** Takes in the new entries, which other processes may have added too. */
+  #catchUp(): void {
+    const { entries } = this.#ledger;
+    for (const entry of entries.slice(this.#taken)) {
+      if (entry.type === 'note') this.notes.push(entry);
+      else if (entry.type === 'forecast') this.forecasts.push(entry);
+      else if (entry.type === 'group') this.#groups.set(entry.id, entry);
+      else this.#apply(entry);
+    }
+    this.#taken = entries.length;
+  }
+
+  #apply(entry: Recorded<StudyEvent>): void {
     const record = this.#records.get(entry.study) ?? new StudyRecord(entry as Recorded<StudyEntry>);
     this.#records.set(entry.study, record);
     if (entry.type === 'study') record.entry = entry;
@@ -149,6 +162,5 @@ export class History {
       record.generations.set(entry.file, entry.trials);
       record.trials.push(...entry.trials);
     }
-    return record;
   }
 }

@@ -44,13 +44,8 @@ export async function openHoldout(context: Context, again: boolean, controls: Co
   );
   if (opening.result) return;
   const scores = holdoutScores(stage.card(horizon), values, opening.looks);
-  const alone = verdictOf(
-    'holdout',
-    amongCoins(scores, history.coinsBeside(record)),
-    horizon,
-    thin,
-    suspicionsOf(context, stage, scores),
-  );
+  const corrected = amongCoins(scores, history.coinsBeside(record));
+  const alone = verdictOf('holdout', corrected, horizon, thin, suspicionsOf(context, stage, corrected));
   const verdict = scores.risk ? confirmed(alone, (await judgeValidation(context, controls)).scores) : alone;
   await history.append({ type: 'holdout', study: study.id, file: opening.file, verdict, scores });
 }

@@ -125,6 +125,9 @@ export async function loadInputs(
 /** A date that the settings have already checked. */
 export const timeOf = (date: string): number => instantOf(parseStamp(date, 'dmy') as Stamp);
 
+/** The first instant after it. A date alone takes in its whole day. */
+export const endOf = (date: string): number => timeOf(date) + (date.length === 10 ? DAY : 1);
+
 export function studyCoin(settings: Settings, { prices }: Inputs): string {
   const named = [...new Set(prices.map(coinOf))].filter((coin) => coin !== UNNAMED);
   if (named.length > 1)
@@ -134,11 +137,11 @@ export function studyCoin(settings: Settings, { prices }: Inputs): string {
   return settings.coin === undefined ? (named[0] ?? UNNAMED) : tickerOf(settings.coin);
 }
 
-/** The first row from `from`, and the first after `to`. A date alone takes in its whole day. */
+/** The first row from `from`, and the first after `to`. */
 export function rowsBetween(times: Float64Array, { from, to }: Pick<Settings, 'from' | 'to'>): [number, number] {
   return [
     from === undefined ? 0 : indexFrom(times, timeOf(from)),
-    to === undefined ? times.length : indexFrom(times, timeOf(to) + (to.length === 10 ? DAY : 1)),
+    to === undefined ? times.length : indexFrom(times, endOf(to)),
   ];
 }
 

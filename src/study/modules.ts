@@ -36,7 +36,7 @@ export const isModule = (part: string): boolean => EXTENSION.test(part);
 export const partName = (part: string): string => (isModule(part) ? basename(part) : part);
 
 /** The source of a module and of the local files that it imports, by path. */
-async function sourcesOf(file: string): Promise<Map<string, string>> {
+async function filesOfModule(file: string): Promise<Map<string, string>> {
   const root = await readFile(file, 'utf8').catch((error) => Promise.reject(unreadable(file, error)));
   const sources = new Map([[await realpath(file), root]]);
   for (const [path, source] of sources) {
@@ -54,14 +54,14 @@ async function sourcesOf(file: string): Promise<Map<string, string>> {
 
 /** Part of a study's hash, so that changed code makes a new study. */
 export async function moduleHash(file: string): Promise<string> {
-  return idOf([...(await sourcesOf(file)).values()]);
+  return idOf([...(await filesOfModule(file)).values()]);
 }
 
 let imports = 0;
 
 /** From a fresh instance of the module, with none of the state of an earlier one. */
 async function defaultExport(file: string): Promise<unknown> {
-  for (const path of (await sourcesOf(file)).keys()) delete createRequire(path).cache[path];
+  for (const path of (await filesOfModule(file)).keys()) delete createRequire(path).cache[path];
   try {
     return (await import(`${pathToFileURL(file).href}?${imports++}`)).default;
   } catch (error) {

@@ -5,6 +5,7 @@ import { Lexer, Parser, parse } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
+import { badOption } from '../core/options.ts';
 import { didYouMean } from '../core/spelling.ts';
 import { withoutDefaults, withTargetDefaults } from './defaults.ts';
 import { mapPaths } from './paths.ts';
@@ -79,7 +80,7 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
 /** Checks an option that is no key of a study. */
 export function checkDate(name: string, value: string): string {
   const { error } = settingsSchema.shape.from.safeParse(value);
-  if (error) throw new InputError(`"${name}" is ${JSON.stringify(value)}, but must be ${error.issues[0].message}.`);
+  if (error) throw badOption(name, value, error.issues[0].message);
   return value;
 }
 

@@ -31,11 +31,13 @@ const MOST_NAMED = 5;
 const OTHER_HORIZONS = [2, 3, 7, 14, 30];
 /** A leak in part of the dates is diluted in the whole. */
 const STRETCHES = 6;
+/** A forecast that is right on 75% of the bars would reach about a half. Sizes can honestly be foreseen far better. */
+const MOST_EXPLAINED = { returns: 0.8, sizes: 0.95 };
 const CHECK_DATES = 'Check that it is dated by the period that it describes, and when it is published.';
 
 const screenings = new Memo<Context, Suspicion[]>();
 
-/** `stage` and `scores` are those that decide. Validation is screened in any case. */
+/** `stage` and `scores` are those that decide. Validation is screened for foresight in any case. */
 export function suspicionsOf(context: Context, stage: Stage, scores: Scores): Suspicion[] {
   // An opening and its report ask the same.
   return screenings.get(context, scores, () => screen(context, stage, scores));
@@ -171,10 +173,9 @@ function smoothers({ close, columns }: Panel, risk: boolean): Suspicion[] {
   const growth = (values: Float64Array): Float64Array =>
     mapped(values, (value, row) => Math.log(value / values[row - 1]));
   const returns = growth(close);
-  const [byReturns, ...bySizes] = [
-    returns,
-    ...(risk ? [returns.map(Math.abs), returns.map((each) => each ** 2)] : []),
-  ].map(lookAheadTest);
+  const byReturns = lookAheadTest(returns, MOST_EXPLAINED.returns);
+  const sizes = risk ? [returns.map(Math.abs), returns.map((each) => each ** 2)] : [];
+  const bySizes = sizes.map((each) => lookAheadTest(each, MOST_EXPLAINED.sizes));
   const found = columns.flatMap(({ name, values }): Suspicion[] => {
     const share =
       byReturns(growth(values)) ??

@@ -39,8 +39,8 @@ export class Ledger<Entry extends object> {
     return this.#entries;
   }
 
-  /** Resolves, with the entry as it will be read, once it is on disk after all that others have added. */
-  append<Own extends Entry>(entry: Own): Promise<Recorded<Own>> {
+  /** Resolves once the entry is on disk after all that others have added. */
+  append(entry: Entry): Promise<void> {
     return withLock(dirname(this.#path), 'ledger', async () => {
       await this.#readOn();
       const json = JSON.stringify({ format: FORMAT, at: new Date().toISOString(), ...entry });
@@ -49,7 +49,6 @@ export class Ledger<Entry extends object> {
       if (existsSync(this.#path)) await truncate(this.#path, this.#bytes);
       await appendFile(this.#path, line, { flush: true });
       this.#accept(json, hash, line);
-      return this.#entries[this.#entries.length - 1] as Recorded<Own>;
     });
   }
 

@@ -3,7 +3,7 @@ import { mkdir, readdir, rm, stat, writeFile } from 'node:fs/promises';
 import { hostname, uptime } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { codeOf, InputError } from '../core/errors.ts';
+import { Busy, codeOf } from '../core/errors.ts';
 import { dropDrafts } from './atomic.ts';
 
 /** What a lock guards, and how many milliseconds to wait for it. Fitting and fetching posts can take hours. */
@@ -16,7 +16,8 @@ const PAUSE = 100;
 interface Claim {
   readonly name: string;
   readonly pid: number;
-  readonly guarded: string;
+  /** Without one it guards everything, as an earlier release expects. */
+  readonly guarded?: string;
   readonly host: string;
 }
 
@@ -31,10 +32,12 @@ export async function withLock<Result>(dir: string, guarded: Guarded, work: () =
     try {
       held.add(mine);
       await writeFile(join(folder, mine), '');
-      const rival = (await livingClaims(dir, folder)).find((claim) => claim.name !== mine && claim.guarded === guarded);
+      const rival = (await livingClaims(dir, folder)).find(
+        (claim) => claim.name !== mine && (claim.guarded ?? guarded) === guarded,
+      );
       if (!rival) return await work();
       if (performance.now() > end) {
-        throw new InputError(
+        throw new Busy(
           `The workspace ${dir} is in use by process ${rival.pid} on ${rival.host}. Wait for it to end, or choose ` +
             `another workspace with --dir. If that process is gone, delete ${folder}.`,
         );
@@ -50,7 +53,7 @@ export async function withLock<Result>(dir: string, guarded: Guarded, work: () =
 async function livingClaims(dir: string, folder: string): Promise<Claim[]> {
   const living: Claim[] = [];
   for (const name of await readdir(folder)) {
-    const [, pid, guarded = 'fitting', host] = /^(\d+)\+(?:(\w+)\.)?[^+]+\+([^+]+)$/.exec(name) ?? [];
+    const [, pid, guarded, host] = /^(\d+)\+(?:(\w+)\.)?[^+]+\+([^+]+)$/.exec(name) ?? [];
     if (pid === undefined) continue;
     const claim = { name, pid: Number(pid), guarded, host };
     const life = await lifeOf(claim, folder);
@@ -62,6 +65,7 @@ async function livingClaims(dir: string, folder: string): Promise<Claim[]> {
   return living;
 }
 
+/** A claim that has just been released may be of a process that lives on, whose drafts must stay. */
 async function lifeOf({ name, pid, host }: Claim, folder: string): Promise<'alive' | 'dead' | 'released'> {
   if (host !== encodeURIComponent(hostname()) || held.has(name)) return 'alive';
   try {

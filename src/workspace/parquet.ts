@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { parquetMetadata, parquetRead } from 'hyparquet';
 import { ByteWriter, parquetWrite } from 'hyparquet-writer';
-import { InputError, messageOf } from '../core/errors.ts';
+import { damaged, messageOf } from '../core/errors.ts';
 import { writeWhole } from './atomic.ts';
 
 /** Columns of doubles by name. Times are milliseconds since 1970 UTC, and a missing value is NaN. */
@@ -47,10 +47,4 @@ export async function readTable(path: string): Promise<Table> {
   } catch (error) {
     throw damaged(path, messageOf(error));
   }
-}
-
-export function damaged(path: string, cause: string): InputError {
-  return new InputError(
-    `${path} is missing or damaged (${cause}). Restore it from a backup, or start a new workspace with --dir.`,
-  );
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join, resolve } from 'node:path';
-import { codeOf, InputError } from '../core/errors.ts';
+import { codeOf, damaged, InputError } from '../core/errors.ts';
 import { writeWhole } from './atomic.ts';
 import { checkFormat, FORMAT } from './format.ts';
 import { Ledger } from './ledger.ts';
 import { type Guarded, withLock } from './lock.ts';
-import { damaged } from './parquet.ts';
 
 export const DEFAULT_DIR = '.nopeek';
 
@@ -42,6 +41,11 @@ export class Workspace {
       if (format < FORMAT) await writeWhole(this.#manifest, `${JSON.stringify({ format: FORMAT })}\n`);
       return work();
     });
+  }
+
+  /** Creates it and marks its format, for work whose files need no lock. */
+  create(): Promise<void> {
+    return this.write(async () => {});
   }
 
   get ledger(): string {

@@ -12,10 +12,7 @@ export function autopsyText(result: AutopsyResult): string {
   ]);
   return [
     styled('bold', paragraph(autopsyHeadline(result))),
-    table(
-      [['', 'Base rate', ...models.flatMap(({ model }) => [model, ''])], ...rows],
-      `lr${'rr'.repeat(models.length)}`,
-    ),
+    table([['', 'Base rate', ...models.flatMap(({ model }) => [model, ''])], ...rows]),
     paragraph(
       `The accuracy that each bug's author would report from ${dates.from} to ${dates.to}, as a mean of ${count(seeds, 'seed')}, and the points that it adds. The holdout was not touched.`,
     ),

@@ -1,7 +1,8 @@
 import type { CatalogueEntry, ShownDataset, StoredDataset } from '../../commands/data.ts';
 import type { FetchResult } from '../../commands/data-fetch.ts';
-import { csvCell, isoTime } from '../../core/csv.ts';
+import { csvCell } from '../../core/csv.ts';
 import { fixed } from '../../core/format.ts';
+import { isoTime } from '../../core/time.ts';
 import { describeGaps } from '../../data/gaps.ts';
 import { describeRows } from '../../data/summary.ts';
 import { paragraph, printable, table } from '../text.ts';

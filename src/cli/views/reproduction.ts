@@ -8,8 +8,6 @@ import {
 } from '../../reproduce/reproduction.ts';
 import { paragraph, printable, styled, table } from '../text.ts';
 
-const tabled = (rows: string[][]): string => table(rows, `l${'r'.repeat(rows[0].length)}`);
-
 export function reproductionText(result: Reproduction): string {
   const { authors, claim, simulated, gap, tables, substitutions, findings, honest, report } = result;
   const notes = [
@@ -19,10 +17,10 @@ export function reproductionText(result: Reproduction): string {
   ];
   return [
     `${styled('bold', paragraph(reproductionHeadline(result)))}\n${paragraph(`From ${authors}. ${claim}`)}`,
-    tabled(figureRows(result)),
+    table(figureRows(result)),
     paragraph(`${honest.summary.evidence} ${honest.summary.costs}`, 'Honest  '),
-    `${paragraph(gapSentence(gap))}\n${tabled(gapRows(gap))}`,
-    ...tables.map((each) => `${paragraph(`${each.title}. ${each.note}`)}\n${tabled(tableRows(each))}`),
+    `${paragraph(gapSentence(gap))}\n${table(gapRows(gap))}`,
+    ...tables.map((each) => `${paragraph(`${each.title}. ${each.note}`)}\n${table(tableRows(each))}`),
     notes.map((note) => paragraph(note, 'Note    ')).join('\n'),
     `Report  ${[report, honest.report, result.exploration ?? []].flat().map(printable).join('\n        ')}`,
   ].join('\n\n');

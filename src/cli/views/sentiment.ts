@@ -5,7 +5,7 @@ import type { ScoredText } from '../../commands/sentiment-score.ts';
 import type { TrainResult } from '../../commands/sentiment-train.ts';
 import { count, fixed, percent, pValue, settings, signedPercent } from '../../core/format.ts';
 import { POLARITIES } from '../../sentiment/scorer.ts';
-import { paragraph, table } from '../text.ts';
+import { paragraph, shellWord, table } from '../text.ts';
 
 const signed = (score: number | null): string => `${(score ?? 0) >= 0.005 ? '+' : ''}${fixed(score)}`;
 
@@ -55,10 +55,18 @@ export function trainText(result: TrainResult, dir?: string): string {
       `${train} to train, ${choosing > 0 ? `${validation} to choose settings, ` : ''}${held} to test`,
       'Examples  ',
     ),
+    ...(examples.seen > 0
+      ? [
+          paragraph(
+            `${fixed(examples.seen, 0)} more were held out, but its encoder or teacher learnt from them. Use the same --seed and files as for that.`,
+            'Note      ',
+          ),
+        ]
+      : []),
     paragraph(`${settings(params)}${trials.length > 1 ? ` (the best of ${trials.length})` : ''}`, 'Settings  '),
     paragraph(folder, 'Model     '),
   ];
-  const next = `Next: nopeek sentiment score --scorer ${scorer}${dir ? ` --dir ${dir}` : ''} --text "…"`;
+  const next = `Next: nopeek sentiment score --scorer ${shellWord(scorer)}${dir ? ` --dir ${shellWord(dir)}` : ''} --text "…"`;
   return [lines.join('\n'), ...(test ? tablesOf(test) : []), paragraph(next)].join('\n\n');
 }
 

@@ -14,7 +14,7 @@ const EARLIEST = Date.UTC(1850, 0);
 const LATEST = Date.UTC(2100, 0);
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
-const PLAIN_ISO = /^\d{4}-\d\d-([01]\d|2[0-8])([T ]\d\d:\d\d:\d\d(Z|\+00:00)?)?$/;
+const PLAIN_ISO = /^(19|20)\d\d-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])([T ]\d\d:\d\d:\d\d(Z|\+00:00)?)?$/;
 const QUARTER = /^(?:(\d{4})[ -]?q([1-4])|q([1-4])[ -]?(\d{4}))$/;
 const NAME_THEN_YEAR = /^([a-z]{3,9})[ .,-]{1,2}(\d{4})$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?/;

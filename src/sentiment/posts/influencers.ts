@@ -9,17 +9,26 @@ export interface Influencers {
   readonly byFollowers: boolean;
 }
 
+interface Known {
+  /** Only the posts and counts that are known to be older than this are read. */
+  readonly before?: number;
+  readonly isAbout?: (text: string) => boolean;
+}
+
 /**
  * The authors with the most followers, by the highest count that any of their posts gives. They must post about once a
- * month, or celebrities and newspapers who named a coin once would take every place. With `before`, only the posts and
- * counts that are known to be older than that are read.
+ * month, or celebrities and newspapers who named a coin once would take every place.
  */
-export function influencersIn(posts: Posts, most: number, before: number = Infinity): Influencers {
+export function influencersIn(
+  posts: Posts,
+  most: number,
+  { before = Infinity, isAbout = () => true }: Known = {},
+): Influencers {
   const authors = new Map<string, { followers: number; posts: number }>();
   let [first, last] = [Infinity, -Infinity];
   for (let index = 0; index < posts.length; index++) {
-    const { author, time, knownAt, countedAt } = posts.at(index);
-    if (knownAt >= before || author === '') continue;
+    const { author, time, knownAt, countedAt, text } = posts.at(index);
+    if (knownAt >= before || author === '' || !isAbout(text)) continue;
     const own = authors.get(author.toLowerCase()) ?? { followers: 0, posts: 0 };
     if (before === Infinity || countedAt < before)
       own.followers = Math.max(own.followers, posts.number(index, 'followers') || 0);

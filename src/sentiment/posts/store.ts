@@ -1,13 +1,13 @@
 // Posts in the workspace: gzipped JSON Lines, one post a line.
+
 import { existsSync } from 'node:fs';
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { InputError, messageOf } from '../../core/errors.ts';
+import { damaged, InputError, messageOf } from '../../core/errors.ts';
 import { idOf, sha256 } from '../../core/hash.ts';
 import { documentsOf } from '../../data/tables/json.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
-import { damaged } from '../../workspace/parquet.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import type { Post } from './post.ts';
 import type { Span } from './services/spans.ts';

@@ -1,7 +1,8 @@
 // Scores as lines of CSV, by post or by day.
+
 import { keep } from '../../core/arrays.ts';
-import { csvCell, isoTime } from '../../core/csv.ts';
-import { DAY, formatTime } from '../../core/time.ts';
+import { csvCell } from '../../core/csv.ts';
+import { DAY, formatTime, isoTime } from '../../core/time.ts';
 import type { Posts } from '../posts/post.ts';
 import { sampleOf, seriesOf } from './daily.ts';
 import { answersAt } from './scores.ts';

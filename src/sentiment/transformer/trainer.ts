@@ -108,7 +108,7 @@ interface Learnt {
 }
 
 async function learn(
-  { start, seed, folder, taught: answers = [], controls }: Run,
+  { start, seed, folder, taught = [], controls }: Run,
   params: Params,
   examples: readonly Example[],
   task: string,
@@ -118,8 +118,6 @@ async function learn(
   const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
   // The first token knows of the aspect only from a pair.
   const design = { head, units, dropout, tokens, readsAspect, paired: aspect === 'paired' || head === 'none', classes };
-  // A pair would cost a pass for every word.
-  const taught = answers.filter((each) => !each.aspect || (readsAspect && !design.paired));
   const tensors = new Map<string, Stored>();
   const classifier = hdba(start, startingWeights(start, seed, tensors), design);
   const stateFile = join(folder, `${UNFINISHED}-${idOf([start.id, params, examples.length])}.safetensors`);

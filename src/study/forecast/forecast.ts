@@ -1,5 +1,5 @@
 import type { Controls } from '../../core/controls.ts';
-import { InputError } from '../../core/errors.ts';
+import { Busy, InputError } from '../../core/errors.ts';
 import { noted } from '../../core/format.ts';
 import { hashOf } from '../../core/hash.ts';
 import { Memo } from '../../core/memo.ts';
@@ -157,7 +157,12 @@ async function hear(
   } catch (error) {
     // One broken study must not stop the day's forecast, unless it was asked for, or the data that was asked for is stale.
     const isOwnData = hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings));
-    if (!(error instanceof InputError) || named.includes(record) || (isOwnData && error instanceof StaleData))
+    if (
+      !(error instanceof InputError) ||
+      error instanceof Busy ||
+      named.includes(record) ||
+      (isOwnData && error instanceof StaleData)
+    )
       throw error;
     const message = `A baseline stands in for study ${record.id} (${name}, horizon ${horizon}). ${error.message}`;
     return { code: 'winner-unavailable', message };

@@ -40,7 +40,7 @@ export class Saved {
     return this.#used.get(key) as Value;
   }
 
-  /** With `prune` it keeps only what was asked for. It needs the workspace's lock. */
+  /** With `prune` it keeps only what was asked for. */
   async write(prune: boolean): Promise<void> {
     const values = await Promise.all([...this.#used].map(async ([key, value]) => [key, await value] as const));
     await writeWhole(this.#path, serialize(new Map([...(prune ? [] : this.#before), ...values])));

@@ -39,8 +39,7 @@ function standingOf(
   controls: Controls,
 ): Promise<{ origin: Origin; refit: number; starts: number[]; needs: Needs }> {
   const ledger = [triesOf(record, history), record.openings.map(({ result }) => result?.verdict), record.entry.data];
-  // A finished study can only have files made again, to the same bytes, so this need not wait for another's search.
-  return saved.get(ledger, async () => {
+  const find = async (): ReturnType<typeof standingOf> => {
     const current = await History.read(history.workspace);
     const { context, inputs } = await resume(current.get(record.id) as StudyRecord, current, controls);
     if (context.record.openings.at(-1)?.result) await openHoldout(context, false, controls);
@@ -52,7 +51,9 @@ function standingOf(
       starts: folds.map(({ start }) => development.times[start]),
       needs: needsOf({ context, inputs }),
     };
-  });
+  };
+  // Once its probes are in, a study can only have files made again, to the same bytes, so no search is in the way.
+  return saved.get(ledger, () => (record.probes ? find() : history.workspace.write(find, 'fitting')));
 }
 
 /** `bars` end at the decision. A variance comes with all its walk-forward forecasts, which its ranges learn from. */
