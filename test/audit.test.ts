@@ -243,3 +243,17 @@ test('it is noted once, and spends no holdout', async () => {
     [['audit', 'edge']],
   ]);
 });
+
+test("a study's own export is judged at its horizon, for its coin, and is refused for risk", async () => {
+  const study = { ...simulatedStudy(), coin: 'SIM', trials: 1, seeds: 1 };
+  const weekly = await run({ ...study, horizon: 7 });
+  const { horizon, coin, scores } = await audit({ dir: folder(), file: weekly.predictions });
+  expect([horizon, coin, scores.n, scores.accuracy]).toEqual([
+    7,
+    'SIM',
+    weekly.validation.n,
+    weekly.validation.accuracy,
+  ]);
+  const risk = await run({ ...study, target: 'volatility' });
+  await expect(audit({ dir: folder(), file: risk.predictions })).rejects.toThrow('forecasts volatility');
+});

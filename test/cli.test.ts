@@ -148,3 +148,11 @@ test.runIf(process.platform === 'linux')(
     expect([audited.scores.accuracy, audited.strategies.model]).toEqual([validation.accuracy, strategies.model]);
   },
 );
+
+test('a mistyped flag is an error in JSON too', async () => {
+  const { status, stdout } = await nopeek(['run', '--trails', '3', '--json']);
+  expect([status, JSON.parse(stdout)]).toEqual([
+    2,
+    { error: { status: 2, message: expect.stringContaining('--trials') } },
+  ]);
+});

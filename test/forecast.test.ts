@@ -159,7 +159,7 @@ test("a later study speaks, but cannot rewrite the day's log; a damaged saved mo
   const second = await forecast(upTo(700));
   expect([second.horizons[0].rise.origin.study, second.findings.map(({ code }) => code)]).toEqual([
     id,
-    ['logged-earlier'],
+    ['logged-earlier', 'new-forecaster'],
   ]);
   expect(
     ledgerOf(study)
@@ -235,4 +235,16 @@ test("another market's prices, or a bad tick, neither enter the log nor rescore 
   const { record } = await daily(703);
   expect(record[0]).toMatchObject({ logged: 4, scored: 3 });
   expect((await daily(703, (lines) => lines.toSpliced(701, 2))).record).toEqual(record);
+});
+
+test('a forecast says when another study has taken over', async () => {
+  const { study, upTo } = growing(700, { trials: 1, seeds: 1 });
+  const first = await run(study);
+  await forecast(upTo(700));
+  const second = await run({ ...study, features: ['calendar'] });
+  const { findings } = await forecast(upTo(701));
+  expect(findings).toContainEqual({
+    code: 'new-forecaster',
+    message: expect.stringContaining(`${second.study} has taken over from ${first.study}`),
+  });
 });

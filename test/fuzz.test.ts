@@ -257,7 +257,8 @@ test('a ledger that is cut anywhere keeps its whole lines and goes on; a changed
     .map((length) => bytes.subarray(0, length));
   const goesOn = async (read, cut) => {
     const whole = ledger.entries.slice(0, cut.toString().match(/"[0-9a-f]{64}"\}/g)?.length ?? 0);
-    const added = await read.append({ note: 'next' });
+    await read.append({ note: 'next' });
+    const added = expect.objectContaining({ note: 'next' });
     expect((await Ledger.read(join(dir, 'cut.jsonl'))).entries).toEqual([...whole, added]);
   };
   await fuzzFile(

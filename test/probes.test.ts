@@ -237,3 +237,10 @@ test('calibrate counts verdicts by scenario, the same on any number of threads',
   expect(power.find(({ accuracy }) => accuracy === 0.65)).toMatchObject({ run: 1, naive: 1, suspect: 0 });
   expect(await calibrate({ ...keys, dir: folder(), threads: 2 })).toMatchObject({ falseAlarms, power });
 });
+
+test('a feature that never gives a number is refused, with the names of the columns', async () => {
+  const source = "export default () => ({ flow: (now) => now.columns['metrics.whale_flow'], zero: () => 0 });";
+  await expect(run({ ...simulatedStudy(), features: [fileWith(source, 'mine.mjs')] })).rejects.toThrow(
+    /"flow" in .* never gives a number.*metrics\.whale_flow/,
+  );
+});

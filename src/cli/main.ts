@@ -20,11 +20,16 @@ function guarded(args: readonly string[]): string[] {
   return apart;
 }
 
+function fail(status: number, message: string): void {
+  if (process.argv.includes('--json')) process.stdout.write(`${jsonText({ error: { status, message } })}\n`);
+  process.exitCode = status;
+}
+
 try {
   await program().parseAsync(guarded(process.argv));
 } catch (error) {
   if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? 0 : 2;
+    if (error.exitCode !== 0) fail(2, error.message.replace(/^error: /, ''));
   } else {
     const status = error instanceof InputError ? 2 : 1;
     const problem = systemProblem(error);
@@ -35,7 +40,6 @@ try {
       console.error(
         `nopeek: ${printable(message).replaceAll('\n', '\n  ')}${expected ? '' : '\nSet NOPEEK_DEBUG=1 to see where this came from.'}`,
       );
-    if (process.argv.includes('--json')) process.stdout.write(`${jsonText({ error: { status, message } })}\n`);
-    process.exitCode = status;
+    fail(status, message);
   }
 }

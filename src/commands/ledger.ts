@@ -4,9 +4,10 @@ import type { Params } from '../core/types.ts';
 import type { Verdict } from '../evidence/verdict.ts';
 import type { NoteEntry, Span } from '../study/entries.ts';
 import { History } from '../study/history.ts';
-import { looksAt } from '../study/looks.ts';
+import { barsOfSpan, looksAt } from '../study/looks.ts';
 import { partName } from '../study/modules.ts';
 import type { StudyRecord } from '../study/record.ts';
+import { PREPARATIONS } from '../study/trial.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import type { WorkspaceOptions } from './options.ts';
 
@@ -24,7 +25,7 @@ export interface LedgerStudy {
     readonly skill: number;
     readonly accuracy: number;
   } | null;
-  /** This study's value of each setting on which the studies differ. */
+  /** This study's value of each setting on which the studies of its target differ. */
   readonly settings: Readonly<Record<string, string>>;
   readonly holdout: 'sealed' | 'spent' | 'opened';
   readonly report: string | null;
@@ -33,7 +34,10 @@ export interface LedgerStudy {
 export interface LedgerOpening {
   readonly study: string;
   readonly at: string;
+  /** From the first close to the last. */
   readonly scored: Span;
+  /** The first bar and the last, as a study's `dates` name them. */
+  readonly bars: Span;
   readonly again: boolean;
   /** Null if the reveal was cut short. */
   readonly verdict: Verdict | null;
@@ -59,8 +63,14 @@ export interface LedgerResult {
 export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResult> {
   const history = await History.read(await Workspace.open(dir));
   const settings = history.studies.map(flatSettings);
-  const keys = [...new Set(settings.flatMap(Object.keys))];
-  const differing = keys.filter((key) => settings.some((each) => each[key] !== settings[0][key]));
+  // Each target has defaults of its own, and a model that a study lacks has no settings to compare.
+  const differing = (own: Record<string, string>): string[] => {
+    const peers = settings.filter(({ target }) => target === own.target);
+    const keys = new Set([...Object.keys(own), ...peers.flatMap(Object.keys).filter((key) => !key.includes('.'))]);
+    return [...keys].filter((key) =>
+      peers.some((each) => (key in each || !key.includes('.')) && each[key] !== own[key]),
+    );
+  };
   const reportOf = (name: string): string | null =>
     existsSync(history.workspace.report(name)) ? history.workspace.report(name) : null;
   const studies = history.studies.map((record, i): LedgerStudy => {
@@ -80,7 +90,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
             accuracy: winner.accuracy,
           }
         : null,
-      settings: Object.fromEntries(differing.map((key) => [key, settings[i][key] || 'none'])),
+      settings: Object.fromEntries(differing(settings[i]).map((key) => [key, settings[i][key] || 'none'])),
       holdout: openings.length > 0 ? 'opened' : looksAt(record, history).length > 0 ? 'spent' : 'sealed',
       report: reportOf(id),
     };
@@ -90,6 +100,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
       study,
       at,
       scored,
+      bars: barsOfSpan(scored, record.entry.bar),
       again,
       verdict: result?.verdict ?? null,
     })),
@@ -108,9 +119,11 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
 
 function flatSettings({ entry }: StudyRecord): Record<string, string> {
   const { prices, with: files, space, coin, ...rest } = entry.settings;
-  const spaces = Object.entries(space).flatMap(([part, dimensions]) =>
-    Object.entries(dimensions).map(([name, choices]) => [`${part}.${name}`, choices] as const),
-  );
+  const spaces = Object.entries(space)
+    .filter(([part]) => Object.hasOwn(PREPARATIONS, part) || rest.models.some((model) => model === part))
+    .flatMap(([part, dimensions]) =>
+      Object.entries(dimensions).map(([name, choices]) => [`${part}.${name}`, choices] as const),
+    );
   const all = {
     prices: prices.map((file) => basename(file)),
     with: files.map(({ file, ...use }) => basename(file) + (Object.keys(use).length > 0 ? JSON.stringify(use) : '')),

@@ -5,6 +5,8 @@ import { groupId, readCoins } from '../study/coins.ts';
 import { type Begun, resume } from '../study/conduct.ts';
 import { History, type Subject } from '../study/history.ts';
 import { checkUnspent, openHoldout } from '../study/holdout.ts';
+import { looksAt } from '../study/looks.ts';
+import type { StudyRecord } from '../study/record.ts';
 import type { StudyKeys } from '../study/settings.ts';
 import { planStudy } from '../study/study.ts';
 import { describePoint } from '../study/trial.ts';
@@ -60,11 +62,14 @@ function lastStudy(history: History): Subject {
   const unopened = history.studies.filter(({ finished, openings }) => finished && openings.length === 0);
   const own = unopened.filter((record) => last.studies.includes(record));
   if (own.length === 0 || own.length === unopened.length) return last;
-  const lines = unopened.map(({ id, entry, winner }) => {
+  const isSpent = (record: StudyRecord): boolean => looksAt(record, history).length > 0;
+  const example = own.some(isSpent) ? (unopened.findLast((record) => !isSpent(record)) ?? last) : last;
+  const lines = unopened.map((record) => {
+    const { id, entry, winner } = record;
     const best = winner ? describePoint(winner) : 'no winner';
-    return `  ${id}  ${entry.coin} ${entry.settings.target}, horizon ${entry.settings.horizon}: ${best}`;
+    return `  ${id}  ${entry.coin} ${entry.settings.target}, horizon ${entry.settings.horizon}: ${best}${isSpent(record) ? ' (spent)' : ''}`;
   });
   throw new InputError(
-    `Several studies have an unopened holdout. Name one, as in \`nopeek reveal ${last.id}\`:\n${lines.join('\n')}`,
+    `Several studies have an unopened holdout. Name one, as in \`nopeek reveal ${example.id}\`:\n${lines.join('\n')}`,
   );
 }

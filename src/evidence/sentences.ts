@@ -52,7 +52,7 @@ export function summaryOf(judged: Case): Summary {
 
 const BASELINE_NAMES: Record<string, string> = {
   majority: 'the majority class',
-  'last-move': 'the last move',
+  'last-move': 'the odds after the last move',
   'coin-flip': 'a coin flip',
   martingale: 'the last price',
   drift: 'the mean return',

@@ -10,7 +10,8 @@ import { writeWhole } from '../workspace/atomic.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import type { GroupEntry } from './entries.ts';
 import type { History } from './history.ts';
-import { type Inputs, readInputs, readOnce } from './inputs.ts';
+import { type Prepared, readInputs, readOnce } from './inputs.ts';
+import { withinPosts } from './post-dates.ts';
 import type { StudyRecord } from './record.ts';
 import { forLedger } from './register.ts';
 import type { Settings } from './settings.ts';
@@ -55,16 +56,10 @@ export async function eachCoin(settings: Settings, reading: Controls): Promise<S
   });
 }
 
-/** One coin's settings, and the data that they name. */
-export interface Prepared {
-  readonly settings: Settings;
-  readonly inputs: Inputs;
-}
-
 export async function readCoins(all: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared[]> {
   const coins: Prepared[] = [];
   for (const settings of await eachCoin(all, fetching))
-    coins.push({ settings, inputs: await readInputs(settings, workspace, fetching) });
+    coins.push(withinPosts({ settings, inputs: await readInputs(settings, workspace, fetching) }));
   return coins;
 }
 

@@ -20,7 +20,7 @@ import type { Settings } from './settings.ts';
 import type { Study } from './study.ts';
 
 /** A file that is known on less of the scored dates than this has not had a fair test. */
-const FAIR_SHARE = 0.5;
+export const FAIR_SHARE = 0.5;
 const MOST_UNCHANGED = 0.1;
 
 export interface InputSummary extends DatasetSummary {

@@ -35,6 +35,12 @@ export interface Inputs {
   readonly failures?: readonly Finding[];
 }
 
+/** One coin's settings, and the data that they name. */
+export interface Prepared {
+  readonly settings: Settings;
+  readonly inputs: Inputs;
+}
+
 // Loaded only for a study with posts.
 const posting = () => import('./posts.ts');
 

@@ -10,6 +10,7 @@ export interface Look {
   readonly study: string;
   readonly by: 'validation' | 'opening';
   readonly scored: Span;
+  readonly bar: number;
   /** How many forecasts it scored there. */
   readonly tries: number;
 }
@@ -23,12 +24,18 @@ export function looksAt(record: StudyRecord, history: History): Look[] {
   const looks = history
     .rivals(record.entry)
     .flatMap(({ id: study, entry, trials, openings }): Look[] => [
-      { study, by: 'validation', scored: entry.scored, tries: trials.length },
-      ...openings.map(({ scored }): Look => ({ study, by: 'opening', scored, tries: 1 })),
+      { study, by: 'validation', scored: entry.scored, bar: entry.bar, tries: trials.length },
+      ...openings.map(({ scored }): Look => ({ study, by: 'opening', scored, bar: entry.bar, tries: 1 })),
     ]);
   return looks.filter(({ scored, tries }) => tries > 0 && overlap(scored, holdoutSpan(record)));
 }
 
-export function describeLook({ study, by, scored }: Look): string {
-  return `study ${study} scored ${scored.from} to ${scored.to} ${by === 'opening' ? 'as its holdout' : 'in validation'}`;
+/** A span runs from one close to another, and people name bars by their starts. */
+export function barsOfSpan({ from, to }: Span, bar: number): Span {
+  return { from: formatTime(timeOf(from) - bar), to: formatTime(timeOf(to) - bar) };
+}
+
+export function describeLook({ study, by, scored, bar }: Look): string {
+  const { from, to } = barsOfSpan(scored, bar);
+  return `study ${study} scored ${from} to ${to} ${by === 'opening' ? 'as its holdout' : 'in validation'}`;
 }

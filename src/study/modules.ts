@@ -19,10 +19,10 @@ import type { Random } from '../stats/random.ts';
 export type UserFeatures = (shape: Shape) => Record<string, Indicator>;
 
 /** The default export of a module with a model. */
-export interface UserModel<State = unknown> {
+export interface UserModel<State = unknown, Chosen extends Params = Params> {
   /** The values to try for each setting. */
   readonly space?: Readonly<Record<string, readonly (number | string)[]>>;
-  fit(rows: Rows, outcomes: Outcomes, params: Params, random: Random): State | Promise<State>;
+  fit(rows: Rows, outcomes: Outcomes, params: Chosen, random: Random): State | Promise<State>;
   /** For the last bar of `rows`, the only one in `rows.at`: the chance of a rise or of a big move, the simple return, or the variance. */
   predict(state: State, rows: Rows): number | Promise<number>;
 }

@@ -7,6 +7,7 @@ import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
 import { badOption } from '../core/options.ts';
 import { didYouMean } from '../core/spelling.ts';
+import { cellOf } from '../data/tables/table.ts';
 import { withoutDefaults, withTargetDefaults } from './defaults.ts';
 import { mapPaths } from './paths.ts';
 import { type Settings, type StudyKeys, settingsSchema } from './settings.ts';
@@ -61,11 +62,16 @@ function parsed(file: string, text: string): unknown {
 /** Checks a study and fills in its defaults. Later layers of keys override earlier ones. */
 export function settingsFrom(...layers: StudyKeys[]): Settings {
   const given = (layer: StudyKeys): StudyKeys =>
-    Object.fromEntries(Object.entries(layer).filter(([, value]) => value !== undefined));
+    Object.fromEntries(
+      Object.entries(layer).flatMap(([key, value]) =>
+        value === undefined ? [] : [[key, value instanceof Date ? cellOf(value) : value]],
+      ),
+    );
   const keys = layers.map(given).reduce((earlier, layer) => {
     const retargeted = earlier.target && layer.target && layer.target !== earlier.target;
     return { ...(retargeted ? given(withoutDefaults(earlier)) : earlier), ...layer };
   });
+  if ('0' in keys) throw new InputError("The options must be one object, as in run({ study: 'study.yaml' }).");
   if (keys.prices === undefined) {
     throw new InputError(
       'The study has no prices. Name a file with --prices FILE, or a coin to fetch, as in `nopeek run btc`. ' +

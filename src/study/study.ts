@@ -19,7 +19,7 @@ import { planSearch, type SearchPlan } from './search/plan.ts';
 import { POST_KEYS, type Settings } from './settings.ts';
 
 /** Of the development rows, which puts validation at 30 to 80% of all. */
-const FIRST_FIT_SHARE = 3 / 8;
+export const FIRST_FIT_SHARE = 3 / 8;
 const DEFAULT_FOLDS = 6;
 
 /** Settings, and the data before the holdout. The holdout itself is not in here. */

@@ -44,10 +44,10 @@ function studiesText({ studies, trials, openings }: LedgerResult): string {
   const opened = table(
     [
       ['Opened', 'Study', 'Dates', 'Verdict'],
-      ...openings.map(({ at, study, scored, verdict, again }) => [
+      ...openings.map(({ at, study, bars, verdict, again }) => [
         at.slice(0, 10),
         study,
-        `${scored.from} to ${scored.to}`,
+        `${bars.from} to ${bars.to}`,
         `${verdict ?? 'interrupted'}${again ? ' (--again)' : ''}`,
       ]),
     ],

@@ -8,8 +8,9 @@ import { paragraph, printable, shellWord, styled, table } from '../text.ts';
 import { autopsyText } from './autopsy.ts';
 import { luckLine, priceLines, scoreCells, scoreHeading, verdictText } from './verdict.ts';
 
-function scoresText({ validation, holdout, dates }: StudyResult): string {
-  const sealed = [`${dates.holdout} to ${dates.last}`, 'sealed', '', '', '', ''];
+function scoresText({ validation, holdout, dates, findings }: StudyResult): string {
+  const state = findings.some(({ code }) => code === 'holdout-spent') ? 'spent' : 'sealed';
+  const sealed = [`${dates.holdout} to ${dates.last}`, state, '', '', '', ''];
   const rows = [
     ['Validation', ...scoreCells(validation)],
     ['Holdout', ...(holdout ? scoreCells(holdout) : sealed)],

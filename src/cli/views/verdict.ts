@@ -43,7 +43,7 @@ export function priceLines({ price }: Scores): string[] {
 export function luckLine({ random, sharpe, overfitting }: Luck): string {
   const facts = [
     `${percent(random.sameTurnover.asGood, 0)} of random strategies with the same long share and turnover earn as much`,
-    sharpe && `deflated Sharpe ${percent(sharpe.deflated, 0)}`,
+    sharpe && `deflated Sharpe (the chance that it is no fluke) ${percent(sharpe.deflated, 0)}`,
     overfitting && `chance of overfitting ${percent(overfitting.probability, 0)}`,
   ];
   return paragraph(`${facts.filter(Boolean).join('; ')}.`, 'Luck    ');

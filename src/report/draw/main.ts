@@ -12,6 +12,10 @@ import * as trading from './trading.ts';
 const CHARTS = { ...trading, ...estimates, ...explore, fan, lines };
 
 offerTables();
+// Paper cannot be unfolded.
+addEventListener('beforeprint', () => {
+  for (const folded of document.querySelectorAll('details')) folded.open = true;
+});
 for (const holder of document.querySelectorAll<HTMLElement>('.chart')) {
   const chart: Chart = JSON.parse(holder.querySelector('script')?.textContent ?? '');
   const describe = CHARTS[chart.type] as (chart: Chart, width: number, view: number) => Options;

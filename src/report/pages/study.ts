@@ -26,7 +26,7 @@ export async function renderReport(assessment: Assessment): Promise<{ page: stri
   const { result, study, record } = assessment;
   const { device, seed } = study.settings;
   const periods = periodsOf(assessment);
-  const csv = predictionsCsv(periods);
+  const csv = predictionsCsv(periods, assessment.result.target);
   const text = await page(`${result.coin} ${result.target}: nopeek study ${result.study}`, [
     studyHeader(result),
     scoresSection(assessment),

@@ -63,14 +63,14 @@ function rollingBlock({ prices: { bar }, predictions: { times }, backtests, trad
 function drawdownsBlock({ predictions: { times }, backtests: { model } }: NamedPeriod): Html | false {
   const rows = worstDrawdowns(model.equity, LISTED.drawdowns).map(({ peak, trough, recovery, depth }) => [
     formatTime(times[peak]),
+    percent(depth),
     formatTime(times[trough]),
     recovery === null ? 'not yet' : formatTime(times[recovery]),
     fixed((recovery ?? times.length - 1) - peak, 0),
-    percent(depth),
   ]);
   return (
     rows.length > 0 &&
-    html`<h3>Worst drawdowns</h3>${table([['Peak', 'Lowest', 'Recovered', 'Bars under the peak', 'Fall'], ...rows], 'lll')}`
+    html`<h3>Worst drawdowns</h3>${table([['Peak', 'Fall', 'Lowest', 'Recovered', 'Bars under the peak'], ...rows], 'lrll')}`
   );
 }
 

@@ -1,4 +1,5 @@
 import { InputError } from '../../core/errors.ts';
+import { badOption, checked } from '../../core/options.ts';
 import type { Settings, StudyKeys } from '../settings.ts';
 import { settingsFrom } from '../study-file.ts';
 import { PREDICTION_KINDS, type PredictionKind } from './kinds.ts';
@@ -43,13 +44,10 @@ export interface AuditSettings extends Settings, Pick<AuditKeys, 'file' | 'predi
 }
 
 export function auditSettings({ file, prediction, kind, dated = 'decision', ...keys }: AuditKeys): AuditSettings {
-  for (const [name, value, words] of [
-    ['dated', dated, DATINGS],
-    ['kind', kind ?? 'call', PREDICTION_KINDS],
-  ] as const) {
-    if (!words.some((word) => word === value))
-      throw new InputError(`"${name}" is ${JSON.stringify(value)}, but must be one of ${words.join(', ')}.`);
-  }
+  if (typeof file !== 'string')
+    throw badOption('file', file, "the path of one file, as in audit({ file: 'calls.csv' })");
+  checked('dated', dated, DATINGS);
+  if (kind !== undefined) checked('kind', kind, PREDICTION_KINDS);
   const settings = settingsFrom({ prices: file }, keys);
   if ([settings.horizon, settings.unsure, settings.targetVolatility].some((list = []) => list.length > 1))
     throw new InputError('An audit searches nothing. Give --horizon, --unsure and --target-volatility one value each.');

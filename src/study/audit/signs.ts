@@ -118,7 +118,7 @@ export function lastPriceSigns(
   return noted(
     'repeats-last-price',
     Number(fromLast < 0.9 * price.model.rmse),
-    `It only repeats the last price: it is typically ${amount(fromLast)} from the close that was already known, and ` +
+    `It only repeats the last price: in root mean square it is ${amount(fromLast)} from the close that was already known, and ` +
       `${amount(price.model.rmse)} from the one that it forecasts. The last price itself is off by ${amount(price.martingale.rmse)}.` +
       (dated === 'target' ? '' : ' If each forecast stands beside the price that it is for, add --dated target.'),
   );

@@ -6,11 +6,13 @@ import { DAY, formatDuration, formatTime } from '../../core/time.ts';
 import type { Bars, Finding } from '../../core/types.ts';
 import { oneMarket } from '../../data/bars.ts';
 import type { Dataset } from '../../data/dataset.ts';
+import type { Coded } from '../../data/files/columns.ts';
 import { plain, priceColumns } from '../../data/files/names.ts';
 import type { FetchOptions } from '../../data/services/fetch.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { type Inputs, readInputs, readOnce, rowsBetween, studyBars } from '../inputs.ts';
 import type { AuditSettings } from './settings.ts';
+import { TARGET_CODES, TARGET_COLUMN } from './stated.ts';
 
 const spelt = (words: string, value: number) => words.split(' ').map((word) => [word, value] as const);
 const CALLS = new Map([
@@ -29,17 +31,19 @@ export interface AuditedTable {
   readonly findings: readonly Finding[];
 }
 
+export function readPredictions(settings: AuditSettings, fetching: FetchOptions): Promise<Dataset> {
+  const { file, dates, decimal } = settings;
+  const coded: Coded = (name) => (name === TARGET_COLUMN ? TARGET_CODES : isWanted(name, settings) ? CALLS : undefined);
+  return readOnce(fetching, file, { dates, decimal, coded });
+}
+
 export async function readAudited(
   settings: AuditSettings,
   workspace: Workspace,
   fetching: FetchOptions,
 ): Promise<AuditedTable> {
-  const { file, dates, decimal, coin, ownPrices } = settings;
-  const dataset = await readOnce(fetching, file, {
-    dates,
-    decimal,
-    coded: (name) => (isWanted(name, settings) ? CALLS : undefined),
-  });
+  const { file, coin, ownPrices } = settings;
+  const dataset = await readPredictions(settings, fetching);
   const column = columnIn(dataset, settings);
   const others = new Map([...dataset.columns].filter(([name]) => name !== column));
   const own = ownPrices ? oneMarket({ ...dataset, columns: others, findings: [] }, coin) : undefined;

@@ -42,7 +42,8 @@ export function checkReplay(coin: string, bars: Bars, history: History, speaking
   });
   if (!guarded) return;
   const { holdout, last } = guarded.entry.dates;
+  const again = looksAt(guarded, history).length > 0 ? ' --again' : '';
   throw new InputError(
-    `${formatTime(time)} is inside the unopened holdout of study ${guarded.id}, from ${holdout} to ${last}. Replay a date outside it, or open it first with \`nopeek reveal ${guarded.id}\`.`,
+    `${formatTime(time)} is inside the unopened holdout of study ${guarded.id}, from ${holdout} to ${last}. Replay a date outside it, or open it first with \`nopeek reveal ${guarded.id}${again}\`.`,
   );
 }

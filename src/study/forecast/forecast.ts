@@ -187,6 +187,20 @@ function logging(
   return {
     entry,
     record: entry ? liveRecordOf([...log, entry], bars) : [],
-    notes: [...doubts, ...noted('logged-earlier', differing.length, message)],
+    notes: [...doubts, ...noted('logged-earlier', differing.length, message), ...newSpeakers(made, log.at(-1))],
   };
+}
+
+/** The latest study speaks, so an experiment changes a scheduled forecast. */
+function newSpeakers({ outlooks }: ForecastEntry, last: ForecastEntry | undefined): Finding[] {
+  const changes = outlooks.flatMap((outlook) =>
+    (['rise', 'range', 'bigMove'] as const).flatMap((figure) => {
+      const before = last?.outlooks.find(({ horizon }) => horizon === outlook.horizon)?.[figure].origin.study;
+      const now = outlook[figure].origin.study;
+      return before && now && before !== now
+        ? `Study ${now} has taken over from ${before}. To keep that one, use \`nopeek forecast ${before}\`.`
+        : [];
+    }),
+  );
+  return [...new Set(changes)].map((message) => ({ code: 'new-forecaster', message }));
 }

@@ -104,7 +104,8 @@ export function recordTable(result: ForecastResult): string[][] {
   return [['Live record', 'Scored', 'Right', 'Skill', ...ranges, 'Big moves', 'Expected'], ...rows];
 }
 
-export function recordSentence({ live, record }: ForecastResult): string {
+export function recordSentence({ live, record, findings }: ForecastResult): string {
+  if (findings.some(({ code }) => code === 'logged-earlier')) return 'The earlier forecast stays in the ledger.';
   if (!live) return 'A replay is kept out of the live record.';
   if (record.length === 0) return 'It is not logged.';
   const most = Math.max(...record.map(({ scored }) => scored));

@@ -3,10 +3,12 @@
 import { groupBy } from '../../core/arrays.ts';
 import type { Controls } from '../../core/controls.ts';
 import { InputError } from '../../core/errors.ts';
-import { quote } from '../../core/format.ts';
+import { quote, some } from '../../core/format.ts';
 import { formatTime } from '../../core/time.ts';
 import type { Panel } from '../../data/panel.ts';
+import type { FeatureSet } from '../../features/feature.ts';
 import { featureRows } from '../../features/matrix.ts';
+import type { Rows } from '../../features/rows.ts';
 import { sampleDeviation } from '../../stats/moments.ts';
 import type { ScoredTrial } from '../entries.ts';
 import { type Evaluation, isFailure } from '../evaluate.ts';
@@ -41,7 +43,7 @@ function cutsIn(folds: readonly Fold[]): Cut[] {
 export async function checkFeatures({ settings, development, folds }: Study): Promise<void> {
   for (const file of settings.features.filter(isModule)) {
     const sets = [await loadFeatures(file)];
-    const { names, values } = featureRows(development, sets);
+    const { names, values } = checkedRows(development, sets[0], file);
     for (const { row } of cutsIn(folds)) {
       const again = featureRows(scrambledAfter(development, row), sets).values;
       const at = values.subarray(0, (row + 1) * names.length).findIndex((value, i) => value !== again[i]);
@@ -53,6 +55,32 @@ export async function checkFeatures({ settings, development, folds }: Study): Pr
       );
     }
   }
+}
+
+/** A missing value counts as 0, so a feature that never has one would be tested in name only. */
+function checkedRows(panel: Panel, set: FeatureSet, file: string): Rows {
+  const filled = new Set<string>();
+  const watched: FeatureSet = (shape) =>
+    set(shape).map(([name, indicator]) => [
+      name,
+      (now) => {
+        const value = indicator(now);
+        if (Number.isFinite(Math.fround(value))) filled.add(name);
+        return value;
+      },
+    ]);
+  const rows = featureRows(panel, [watched]);
+  const empty = rows.names.find((name) => !filled.has(name));
+  if (empty === undefined) return rows;
+  throw new InputError(
+    `The feature ${quote(empty)} in ${file} never gives a number. To read a column, use now.columns[columns.indexOf(NAME)], ` +
+      `with the { columns } that the exported function is given: ${
+        some(
+          panel.columns.map(({ name }) => name),
+          10,
+        ) || 'none here'
+      }.`,
+  );
 }
 
 /** Refits the winner, or each model of a winning average, and each of the user's models. `ranked` is best first. */
