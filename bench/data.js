@@ -21,6 +21,8 @@ function walks(folder, name, columns, years) {
   for (let day = 0; day < 365 * years; day++) {
     appendFileSync(file, Array.from({ length: 24 }, (_, hour) => line(24 * day + hour)).join(''));
   }
+  // Or else the first write that waits for the disk would wait for this too.
+  appendFileSync(file, '', { flush: true });
   return file;
 }
 
