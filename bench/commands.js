@@ -23,6 +23,7 @@ function filesOf(bars) {
     return join(dir, name);
   };
   return {
+    bars,
     prices: saved('btc.csv', csv.prices),
     with: saved('metrics.csv', csv.metrics),
     posts: saved('posts.csv', csv.posts),
@@ -56,6 +57,8 @@ const COMMANDS = [
     'run',
     ({ prices, posts }) => ({ prices, posts, models: 'naive-bayes', trials: 2, seeds: 1 }),
   ],
+  ['reproduce', 'reproduce', ({ prices, posts }) => ({ name: 'naive-bayes', prices, posts }), 'name'],
+  ['calibrate', 'calibrate', ({ bars }) => ({ markets: 1, trials: 4, days: bars / 2 })],
   ['sentiment train', 'sentimentTrain', ({ labelled }) => ({ files: labelled }), 'files'],
   ['sentiment eval', 'sentimentEval', ({ labelled }) => ({ files: labelled }), 'files'],
 ].filter(([name]) => process.argv.length === 2 || process.argv.slice(2).some((word) => name.includes(word)));
