@@ -444,10 +444,10 @@ describe('a study of posts', () => {
 
 test('a study keeps to the dates of posts that end early, and so can be revealed', async () => {
   const { with: _, ...study } = { ...simulatedStudy({ days: 1500 }), trials: 1, seeds: 1 };
-  const posts = fileWith(marketCsv(simulateMarket({ days: 500 })).posts, 'posts.csv');
+  const posts = fileWith(marketCsv(simulateMarket({ days: 520 })).posts, 'posts.csv');
   const { dates, findings } = await run({ ...study, posts });
-  expect([dates.first, dates.last]).toEqual(['2016-01-01', '2017-05-14']);
-  expect(findings.map(({ code }) => code)).toContain('post-dates');
+  expect([dates.first, dates.last]).toEqual(['2016-01-01', '2017-06-03']);
+  expect(findings.map(({ code }) => code)).toContain('shared-dates');
   expect((await reveal({ ...study, posts })).basis).toBe('holdout');
   expect((await run({ ...study, posts, dir: folder(), from: '2016-01-01' })).verdict).toBe('too-little-data');
 });

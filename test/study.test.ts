@@ -36,6 +36,14 @@ describe('verdicts', () => {
     expect(messageOf(result, 'too-good')).toContain('oracle');
   });
 
+  test('a long file that misses most of validation sets the dates, and leaves the end open', async () => {
+    const study = { ...simulatedStudy({ days: 1500 }), trials: 1, seeds: 1 };
+    editLines(study.with, (lines) => lines.toSpliced(1, 900));
+    const { dates, verdict } = await run(study);
+    // By hand: 900 days after 2016-01-01.
+    expect([dates.first, verdict, ledgerOf(study)[0].settings.to]).toEqual(['2018-06-19', 'no-edge', undefined]);
+  });
+
   test('a file that lies inside the holdout gives too-little-data, with dates that would work', async () => {
     const study = simulatedStudy({ days: 1000 });
     editLines(study.with, (lines) => [lines[0], ...lines.slice(-180)]);

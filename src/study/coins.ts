@@ -11,10 +11,10 @@ import type { Workspace } from '../workspace/workspace.ts';
 import type { GroupEntry } from './entries.ts';
 import type { History } from './history.ts';
 import { type Prepared, readInputs, readOnce } from './inputs.ts';
-import { withinPosts } from './post-dates.ts';
 import type { StudyRecord } from './record.ts';
 import { forLedger } from './register.ts';
 import type { Settings } from './settings.ts';
+import { onSharedDates } from './shared-dates.ts';
 
 const MOST_COINS = 100;
 
@@ -59,7 +59,7 @@ export async function eachCoin(settings: Settings, reading: Controls): Promise<S
 export async function readCoins(all: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared[]> {
   const coins: Prepared[] = [];
   for (const settings of await eachCoin(all, fetching))
-    coins.push(withinPosts({ settings, inputs: await readInputs(settings, workspace, fetching) }));
+    coins.push(onSharedDates({ settings, inputs: await readInputs(settings, workspace, fetching) }));
   return coins;
 }
 
