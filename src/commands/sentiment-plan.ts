@@ -82,7 +82,7 @@ export async function planTraining(options: TrainOptions & { readonly model: str
     );
   }
 
-  if (teacher) await checkTeacher(teacher, kept, grid);
+  if (teacher) await checkTeacher(teacher, kept, grid, controls);
 
   const examples = [train, validation].map((part) => part.map((each) => JSON.stringify(each)));
   const heldKeys = new Set(teacher && held.map(({ text }) => textKey(text)));

@@ -1,6 +1,7 @@
 // The larger model that teaches a new one, and the texts without labels that it is asked about.
 
 import { listOf, type Several } from '../core/arrays.ts';
+import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import type { Params } from '../core/types.ts';
 import { type Example, POLARITIES, type Scorer } from '../sentiment/scorer.ts';
@@ -51,8 +52,10 @@ export async function checkTeacher(
   { scorer }: Teacher,
   examples: readonly Example[],
   grid: readonly Params[],
+  { threads }: Controls,
 ): Promise<void> {
-  const [{ support }] = await scorer.score(examples.slice(0, 1));
+  // A transformer keeps the threads of its first call.
+  const [{ support }] = await scorer.score(examples.slice(0, 1), { threads });
   const lacking = POLARITIES.find((each, i) => support[i] === 0 && examples.some(({ polarity }) => polarity === each));
   if (lacking)
     throw new InputError(
