@@ -5,7 +5,8 @@ import { range } from '../src/core/arrays.ts';
 import { rowsAt } from '../src/features/rows.ts';
 import { boost, LIGHTGBM_DEFAULTS } from '../src/models/boosting.ts';
 import { MODELS } from '../src/models/models.ts';
-import { searchSplits } from '../src/models/trees/histogram.ts';
+import { binRows } from '../src/models/trees/bins.ts';
+import { Grower } from '../src/models/trees/grower.ts';
 import { leafValue } from '../src/models/trees/tree.ts';
 import { Random } from '../src/stats/random.ts';
 import { expected, floats, tableOf } from './helpers.ts';
@@ -116,25 +117,37 @@ describe.each(['probability', 'return'])('predicting a %s', (kind) => {
   });
 });
 
-test('ruling out blocks of bins never changes the best split', () => {
-  const bin = fc.tuple(fc.integer({ min: -9, max: 9 }), fc.nat(3));
+test('each split of a tree is the best that trying every edge finds', () => {
+  const shape = fc.record({
+    seed: fc.nat(),
+    count: fc.integer({ min: 10, max: 400 }),
+    width: fc.integer({ min: 1, max: 6 }),
+    bins: fc.integer({ min: 2, max: 255 }),
+    l2: fc.constantFrom(0, 5),
+  });
   fc.assert(
-    fc.property(fc.array(bin, { minLength: 30, maxLength: 200 }), fc.constantFrom(0, 5), (bins, l2) => {
-      let [gradient, curvature] = [0, 0];
-      const totals = bins.map(([slope, rows]) => {
-        gradient += slope * rows;
-        curvature += rows;
-        return [gradient, curvature];
-      });
-      const gain = ([g, h]) =>
-        g ** 2 / (h + l2) + (gradient - g) ** 2 / (curvature - h + l2) - gradient ** 2 / (curvature + l2);
-      const best = { gain: 0 };
-      searchSplits(Float64Array.from(totals.flat()), 0, 2 * bins.length, 0, { least: 2, l2, steepest: 9, best });
-      expect([best.gain]).toBeNear(
-        [Math.max(0, ...totals.filter(([, h]) => h >= 2 && h <= curvature - 2).map(gain))],
-        1e-5,
-      );
+    fc.property(shape, ({ seed, count, width, bins, l2 }) => {
+      const random = new Random(seed);
+      const x = Array.from({ length: count }, () => Array.from({ length: width }, () => random.below(1000)));
+      const binned = binRows(tableOf(x, Array(count).fill(0)).rows, bins);
+      const slopes = Float64Array.from({ length: 2 * count }, (_, i) => (i % 2 === 0 ? random.normal() : 1));
+      const tree = new Grower(binned, { leaves: 12, minLeaf: 2, l2 }).grow(range(0, count), range(0, width), slopes);
+
+      const merit = (rows) => rows.reduce((total, row) => total + slopes[2 * row], 0) ** 2 / (rows.length + l2);
+      const sides = (rows, feature, edge) =>
+        [true, false].map((left) => rows.filter((row) => x[row][feature] <= edge === left));
+      const after = (parts) => (parts.every(({ length }) => length >= 2) ? merit(parts[0]) + merit(parts[1]) : 0);
+      const check = (node, rows) => {
+        const all = binned.edges.flatMap((edges, feature) => edges.map((edge) => after(sides(rows, feature, edge))));
+        const best = Math.max(merit(rows), ...all);
+        if (node < 0) return expect(tree.leaves.length === 12 || best < merit(rows) + 1e-6).toBe(true);
+        const parts = sides(rows, tree.features[node], tree.thresholds[node]);
+        expect([after(parts)]).toBeNear([best], 1e-6);
+        for (const side of [0, 1]) check(tree.children[2 * node + side], parts[side]);
+      };
+      check(tree.features.length > 0 ? 0 : -1, [...x.keys()]);
     }),
+    { numRuns: 40 },
   );
 });
 

@@ -1,13 +1,14 @@
 import type { Binned } from './bins.ts';
 import {
-  accumulate,
   addRows,
-  FEATURE_CELLS,
   GROUP,
-  SCRATCH,
+  moveRows,
   type Search,
   type Split,
+  type Strip,
   searchSplits,
+  stripAt,
+  subtractBins,
 } from './histogram.ts';
 import type { Tree } from './tree.ts';
 
@@ -35,17 +36,20 @@ interface Leaf {
 }
 
 const MIN_CURVATURE = 1e-3;
+/** Moving one row takes about as long as subtracting this many cells. */
+const CELLS_PER_MOVE = 5;
 
 /** Grows trees leaf by leaf, always splitting where the loss falls most (Ke et al., 2017). */
 export class Grower {
   readonly #binned: Binned;
   readonly #growth: Growth;
-  /** Where each feature starts in a histogram, and where the last ends. */
-  readonly #bases = [0];
+  readonly #strips: Strip[] = [];
+  /** Fills up the last group of features. Nothing reads it. */
+  readonly #filler: Strip;
   /** Histograms that no leaf needs any more. */
   readonly #free: number[] = [];
-  #sums = new Float64Array(SCRATCH);
-  #used = SCRATCH;
+  readonly #sums: Float64Array;
+  #used = 0;
   readonly #spareRows: Int32Array;
   readonly #leafSlopes: Float64Array;
   #leaves: Leaf[] = [];
@@ -53,7 +57,15 @@ export class Grower {
   constructor(binned: Binned, growth: Growth) {
     this.#binned = binned;
     this.#growth = growth;
-    for (const [i, edges] of binned.edges.entries()) this.#bases.push(this.#bases[i] + 2 * (edges.length + 1));
+    let end = 0;
+    for (const [feature, column] of binned.columns.entries()) {
+      this.#strips.push(stripAt(end, feature, column, binned.edges[feature].length + 1));
+      end = this.#strips[feature].end;
+    }
+    this.#filler = stripAt(end, -1, new Uint8Array(binned.count), 1);
+    // A leaf keeps its histogram only while it can split, and two more are being filled.
+    const histograms = Math.min(growth.leaves, Math.floor(binned.count / (2 * growth.minLeaf))) + 2;
+    this.#sums = new Float64Array(histograms * this.#filler.end);
     this.#spareRows = new Int32Array(binned.count);
     this.#leafSlopes = new Float64Array(2 * binned.count);
   }
@@ -66,9 +78,12 @@ export class Grower {
       gradient += slopes[2 * order[i]];
       curvature += slopes[2 * order[i] + 1];
     }
+    const groups = Array.from({ length: Math.ceil(features.length / GROUP) }, (_, group) =>
+      Array.from({ length: GROUP }, (_, i) => this.#strips[features[GROUP * group + i]] ?? this.#filler),
+    );
     const leaves = [newLeaf(0, order.length, gradient, curvature, -1, this.#histogram())];
     const nothing = newLeaf(0, 0, 0, 0, -1, this.#histogram());
-    this.#examine(leaves[0], nothing, order, features, slopes);
+    this.#examine(leaves[0], nothing, order, groups, slopes);
 
     while (leaves.length < this.#growth.leaves) {
       const chosen = leaves.reduce((best, leaf, i) => (leaf.best.gain > leaves[best].best.gain ? i : best), 0);
@@ -79,7 +94,7 @@ export class Grower {
       leaves.push(right);
       const [small, large] = left.histogram === parent.histogram ? [right, left] : [left, right];
       if (leaves.length < this.#growth.leaves && this.#canSplit(large))
-        this.#examine(small, large, order, features, slopes);
+        this.#examine(small, large, order, groups, slopes);
       else this.#free.push(small.histogram, large.histogram);
     }
     leaves.forEach((leaf, i) => {
@@ -128,8 +143,8 @@ export class Grower {
   }
 
   /** Builds the small leaf's histogram from its rows, takes it from the large one's, and finds the best split of each. */
-  #examine(small: Leaf, large: Leaf, order: Int32Array, features: Int32Array, slopes: Float64Array): void {
-    const [{ columns }, sums, bases, own] = [this.#binned, this.#sums, this.#bases, this.#leafSlopes];
+  #examine(small: Leaf, large: Leaf, order: Int32Array, groups: readonly Strip[][], slopes: Float64Array): void {
+    const [sums, own] = [this.#sums, this.#leafSlopes];
     const rows = order.subarray(small.start, small.end);
     for (let i = 0; i < rows.length; i++) {
       own[2 * i] = slopes[2 * rows[i]];
@@ -138,38 +153,36 @@ export class Grower {
     const searches = [small, large]
       .filter((leaf) => this.#canSplit(leaf))
       .map((leaf) => this.#searchOf(leaf, order, slopes));
-    const kept = this.#canSplit(small);
-    for (let first = 0; first < features.length; first += GROUP) {
-      const column = (i: number): Uint8Array => columns[features[Math.min(first + i, features.length - 1)]];
-      addRows(sums, [column(0), column(1), column(2), column(3)], rows, own);
-      for (let i = 0; i < GROUP && first + i < features.length; i++) {
-        const feature = features[first + i];
-        const base = bases[feature];
-        const cells = bases[feature + 1] - base;
-        const scratch = i * FEATURE_CELLS;
-        accumulate(sums, scratch, kept ? small.histogram + base : scratch, large.histogram + base, cells);
+    const isSparse = rows.length * CELLS_PER_MOVE * this.#strips.length < this.#filler.end;
+    // Moved rows leave the small leaf's sums unread, unless it can split.
+    if (!isSparse || this.#canSplit(small)) sums.fill(0, small.histogram, small.histogram + this.#filler.end);
+    for (const group of groups) {
+      if (!isSparse) addRows(sums, small.histogram, group, rows, own);
+      for (const strip of group) {
+        if (strip === this.#filler) break;
+        if (isSparse) moveRows(sums, small.histogram, large.histogram, strip, rows, own);
+        else subtractBins(sums, small.histogram, large.histogram, strip);
         for (const search of searches) {
-          if (search.allowed?.[feature] !== 0) searchSplits(sums, search.histogram + base, cells, feature, search);
+          if (search.allowed?.[strip.feature] !== 0) searchSplits(sums, search.histogram, strip, search);
         }
       }
-      sums.fill(0, 0, SCRATCH);
     }
     for (const leaf of [small, large]) if (leaf.best.gain <= 0) this.#free.push(leaf.histogram);
   }
 
   #searchOf(
-    { start, end, curvature, histogram, best }: Leaf,
+    { start, end, gradient, curvature, histogram, best }: Leaf,
     order: Int32Array,
     slopes: Float64Array,
   ): Search & { histogram: number; allowed?: Uint8Array } {
     const { minLeaf, l2, eligible } = this.#growth;
     let steepest = 0;
     for (let i = start; i < end; i++) {
-      const gradient = Math.abs(slopes[2 * order[i]]);
-      if (gradient > steepest * slopes[2 * order[i] + 1]) steepest = gradient / slopes[2 * order[i] + 1];
+      const pull = Math.abs(slopes[2 * order[i]]);
+      if (pull > steepest * slopes[2 * order[i] + 1]) steepest = pull / slopes[2 * order[i] + 1];
     }
     const least = Math.max(MIN_CURVATURE, ((minLeaf - 0.5) * curvature) / (end - start));
-    return { least, l2, steepest, best, histogram, allowed: eligible?.() };
+    return { gradient, curvature, least, l2, steepest, best, histogram, allowed: eligible?.() };
   }
 
   #canSplit({ start, end, curvature }: Leaf): boolean {
@@ -177,17 +190,7 @@ export class Grower {
   }
 
   #histogram(): number {
-    const size = this.#bases[this.#bases.length - 1];
-    if (this.#free.length === 0) {
-      this.#free.push(this.#used);
-      this.#used += size;
-    }
-    if (this.#used > this.#sums.length) {
-      const larger = new Float64Array(2 * this.#used);
-      larger.set(this.#sums);
-      this.#sums = larger;
-    }
-    return this.#free.pop() as number;
+    return this.#free.pop() ?? this.#used++ * this.#filler.end;
   }
 }
 
