@@ -12,6 +12,17 @@ export function pick(values: ArrayLike<number>, indices: ArrayLike<number>): Flo
   return picked;
 }
 
+/** The arrays, one after another. */
+export function joined(parts: readonly ArrayLike<number>[]): Float64Array {
+  const whole = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
+  let end = 0;
+  for (const part of parts) {
+    whole.set(part, end);
+    end += part.length;
+  }
+  return whole;
+}
+
 /** The first item with the lowest score. */
 export function minBy<T>(items: readonly T[], score: (item: T) => number): T {
   return items.reduce((best, item) => (score(item) < score(best) ? item : best));

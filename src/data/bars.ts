@@ -1,4 +1,4 @@
-import { keep, pick, range } from '../core/arrays.ts';
+import { joined, keep, pick, range } from '../core/arrays.ts';
 import { InputError } from '../core/errors.ts';
 import { count, noted, quote, some } from '../core/format.ts';
 import { DAY, formatDuration, formatTime, periodStart } from '../core/time.ts';
@@ -89,7 +89,7 @@ export function joinBars(parts: readonly Bars[], names: readonly string[]): Bars
   if (parts.some(({ bar }) => bar !== parts[0].bar)) {
     throw new InputError(`${some(names)} have bars of different lengths. Give price files of one length.`);
   }
-  const all = barsFrom(parts[0].bar, (field) => Float64Array.from(parts.flatMap((part) => Array.from(part[field]))));
+  const all = barsFrom(parts[0].bar, (field) => joined(parts.map((part) => part[field])));
   const order = range(0, all.times.length).sort((a, b) => all.times[a] - all.times[b] || a - b);
   const distinct = keep(order, (current, i) => {
     if (all.times[current] !== all.times[order[i - 1]]) return true;
@@ -112,7 +112,7 @@ export function resample(bars: Bars, bar: number): Bars {
   // Weeks start on Monday, four days after the epoch.
   const origin = bar % (7 * DAY) === 0 ? 4 * DAY : 0;
   const startOf = (time: number): number => periodStart(time, bar, origin);
-  const joined: Record<PriceField | 'times', number>[] = [];
+  const whole: Record<PriceField | 'times', number>[] = [];
   let current = { times: NaN, open: NaN, high: NaN, low: NaN, close: NaN, volume: NaN };
   bars.times.forEach((time, i) => {
     if (startOf(time) !== current.times) {
@@ -122,7 +122,7 @@ export function resample(bars: Bars, bar: number): Bars {
     current.low = Math.min(current.low, bars.low[i]);
     current.close = bars.close[i];
     current.volume += bars.volume[i];
-    if (time + bars.bar === current.times + bar) joined.push(current);
+    if (time + bars.bar === current.times + bar) whole.push(current);
   });
-  return barsFrom(bar, (field) => Float64Array.from(joined, (each) => each[field]));
+  return barsFrom(bar, (field) => Float64Array.from(whole, (each) => each[field]));
 }

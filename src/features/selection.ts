@@ -2,22 +2,28 @@ import { pick } from '../core/arrays.ts';
 import type { Checkpoint } from '../core/errors.ts';
 import { Memo } from '../core/memo.ts';
 import { oneOf, real, whole } from '../core/space.ts';
+import { ThreadMemo } from '../core/thread-memo.ts';
 import { boost, LIGHTGBM_DEFAULTS } from '../models/boosting.ts';
 import { correlation, sampleDeviation, sum } from '../stats/moments.ts';
 import { Random } from '../stats/random.ts';
 import type { Preparation } from './preparation.ts';
 import { columnOf, keepFeatures, type Outcomes, type Rows } from './rows.ts';
 
+const shares = new ThreadMemo<number[]>(import.meta.url);
+
+/** Each feature's share of the splits of a booster with LightGBM's defaults. */
+function splitShares(rows: Rows, outcomes: Outcomes, checkpoint: Checkpoint): number[] {
+  const counts = rows.names.map(() => 0);
+  const { trees } = boost(rows, outcomes, LIGHTGBM_DEFAULTS, new Random(), checkpoint);
+  for (const tree of trees) for (const feature of tree.features) counts[feature]++;
+  const total = Math.max(1, sum(counts));
+  return counts.map((splits) => splits / total);
+}
+
 /** Each feature's merit on the training rows, from 0 to 1. */
 const MERITS = {
-  /** Its share of the splits of a booster with LightGBM's defaults. */
-  splits(rows: Rows, outcomes: Outcomes, checkpoint: Checkpoint): number[] {
-    const counts = rows.names.map(() => 0);
-    const { trees } = boost(rows, outcomes, LIGHTGBM_DEFAULTS, new Random(), checkpoint);
-    for (const tree of trees) for (const feature of tree.features) counts[feature]++;
-    const total = Math.max(1, sum(counts));
-    return counts.map((splits) => splits / total);
-  },
+  splits: (rows: Rows, outcomes: Outcomes, checkpoint: Checkpoint): number[] =>
+    shares.get([rows.names, rows.values, rows.at, outcomes], () => splitShares(rows, outcomes, checkpoint)),
   correlation: (rows: Rows, outcomes: Outcomes): number[] => correlationsWith(rows, outcomes.values),
   /** With the price of the same bar, as Baroiu, Diaconita and Oprea select. */
   price: (rows: Rows): number[] => correlationsWith(rows, pick(rows.close, rows.at)),

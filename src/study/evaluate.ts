@@ -48,8 +48,6 @@ interface PreparedFold {
 export interface Fit extends PreparedFold {
   readonly model: Model;
   readonly states: readonly unknown[];
-  /** Where the fold's rows start among those of all the folds. */
-  readonly offset: number;
 }
 
 export const LEADING_FEATURES = 5;
@@ -104,27 +102,24 @@ export class Evaluator {
     return trials.map((trial) => results.get(trial) as Evaluation);
   }
 
+  /** Does a trial's preparation steps on one fold, ahead of its fit. */
+  prepare(trial: Trial, fold: Fold, checkpoint: Checkpoint): void {
+    this.#prepare(trial, trial.prepare.length, fold, checkpoint);
+  }
+
   /** For trials with one `rowsKey`. */
-  async *fits(
-    group: readonly Trial[],
-    folds: readonly Fold[],
-    seed: number,
-    checkpoint: Checkpoint,
-  ): AsyncGenerator<Fit> {
+  async fit(group: readonly Trial[], fold: Fold, seed: number, checkpoint: Checkpoint): Promise<Fit> {
+    checkpoint();
     const [{ target }] = group;
     const own = this.#parts.models[group[0].model.name];
     const model = TARGETS[target.name].kind === 'variance' && !own.absolute ? inMultiples(own, target.horizon) : own;
-    for (const fold of folds) {
-      checkpoint();
-      const prepared = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
-      const attempts = group.map((trial) => ({
-        params: trial.model.params,
-        // Trials that differ only in how they trade make the same forecasts.
-        random: new Random(seed, trialId({ ...trial, sizing: undefined }), this.#panel.times[fold.start]),
-      }));
-      const states = await model.fit(prepared.training, prepared.outcomes, attempts, checkpoint);
-      yield { ...prepared, model, states, offset: fold.start - folds[0].start };
-    }
+    const prepared = this.#prepare(group[0], group[0].prepare.length, fold, checkpoint);
+    const attempts = group.map((trial) => ({
+      params: trial.model.params,
+      // Trials that differ only in how they trade make the same forecasts.
+      random: new Random(seed, trialId({ ...trial, sizing: undefined }), this.#panel.times[fold.start]),
+    }));
+    return { ...prepared, model, states: await model.fit(prepared.training, prepared.outcomes, attempts, checkpoint) };
   }
 
   async #walk(
@@ -136,10 +131,10 @@ export class Evaluator {
     const times = this.#panel.times.slice(folds[0].start, folds[folds.length - 1].end);
     const values = group.map(() => new Float64Array(times.length));
     let last: Fit | undefined;
-    for await (const fit of this.fits(group, folds, seed, checkpoint)) {
-      for (const [i, state] of fit.states.entries())
-        values[i].set(await fit.model.predict(state, fit.scoring), fit.offset);
-      last = fit;
+    for (const fold of folds) {
+      last = await this.fit(group, fold, seed, checkpoint);
+      for (const [i, state] of last.states.entries())
+        values[i].set(await last.model.predict(state, last.scoring), fold.start - folds[0].start);
     }
     const { model, states, training, outcomes } = last as Fit;
     const { kind, horizon } = outcomes;

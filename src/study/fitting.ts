@@ -26,11 +26,17 @@ interface Job {
   readonly ground?: Ground;
 }
 
-export interface FittingJobs extends Record<string, (job: Job, checkpoint: Checkpoint) => Promise<unknown>> {
-  evaluate(job: Job, checkpoint: Checkpoint): Promise<Evaluation[]>;
-  /** For the job's one trial. */
-  shuffle(job: Job, checkpoint: Checkpoint): Promise<Shuffled | Failure>;
+interface FoldJob {
+  readonly trial: Trial;
+  readonly fold: Fold;
+  readonly seed: number;
 }
+
+export type FittingJobs = {
+  evaluate(job: Job, checkpoint: Checkpoint): Promise<Evaluation[]>;
+  prepare(job: FoldJob, checkpoint: Checkpoint): Promise<void>;
+  shuffle(job: FoldJob, checkpoint: Checkpoint): Promise<Shuffled | Failure>;
+};
 
 export default async function fitting(setup: FittingSetup, partsOf = loadParts): Promise<FittingJobs> {
   await useDevice(setup.device);
@@ -41,7 +47,8 @@ export default async function fitting(setup: FittingSetup, partsOf = loadParts):
       const evaluator = ground ? new Evaluator(ground.panel, await partsOf(setup)) : usual;
       return evaluator.evaluate(trials, (ground ?? setup).folds, seed, checkpoint);
     },
-    shuffle: ({ trials: [trial], seed }, checkpoint) =>
-      withEachShuffled(usual, trial, setup.folds, seed, checkpoint).catch(failureOf),
+    prepare: async ({ trial, fold }, checkpoint) => usual.prepare(trial, fold, checkpoint),
+    shuffle: ({ trial, fold, seed }, checkpoint) =>
+      withEachShuffled(usual, trial, fold, seed, checkpoint).catch(failureOf),
   };
 }

@@ -1,3 +1,4 @@
+import { isNew } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import type { Evaluation } from './evaluate.ts';
 import type fitting from './fitting.ts';
@@ -23,13 +24,23 @@ export function withWorkers<Result>(
     setup: { ...more, panel, folds, device, features, models },
     jobs: device === 'cpu' ? jobs : 1,
   };
-  return withPool<typeof fitting, Result>(work, controls, (pool) =>
-    use({
-      ...pool,
-      evaluate: (trials, seed, ground) =>
-        pool.run('evaluate', { trials, seed, ground }).catch((error) => ended(trials, error)),
-    }),
-  );
+  return withPool<typeof fitting, Result>(work, controls, (pool) => {
+    const ranked = new Set<string>();
+    const evaluate: Workers['evaluate'] = (trials, seed, ground) => {
+      const ranking = !ground && pool.threads > 1 && trials.length > 0 && slowRanking(trials[0]);
+      // Otherwise each thread would rank every fold for itself. A failure shows again when the trial is fitted.
+      if (ranking && isNew(ranked, ranking))
+        for (const fold of folds) pool.run('prepare', { trial: trials[0], fold, seed }).catch(() => {});
+      return pool.run('evaluate', { trials, seed, ground }).catch((error) => ended(trials, error));
+    };
+    return use({ ...pool, evaluate });
+  });
+}
+
+/** Names the rows that a trial ranks with a booster, if it does. Threads tell each other those rankings. */
+function slowRanking({ target, features, prepare }: Trial): string | false {
+  const step = prepare.findIndex(({ params }) => params.by === 'splits');
+  return step >= 0 && JSON.stringify([target, features, prepare.slice(0, step)]);
 }
 
 /** A user's module can end its thread, with `process.exit`. That fails its trial, as an error would. */

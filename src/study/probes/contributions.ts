@@ -1,7 +1,7 @@
 // "Does my metric help?": the best trial's skill, less that of a refit without the metric.
 
 import pLimit from 'p-limit';
-import { minBy } from '../../core/arrays.ts';
+import { joined, minBy } from '../../core/arrays.ts';
 import { gainsOver } from '../../evidence/scorecard.ts';
 import { readsWords } from '../../sentiment/words/models.ts';
 import { intervalOf, type StationaryBootstrap } from '../../stats/bootstrap.ts';
@@ -47,6 +47,12 @@ export function contributionsOf(
         settings.features.some(isModule) || columns.some((column) => feeds(column, used)),
   );
   const baseline = new Float64Array(gains.length);
+  // Spare threads share a source's folds. A user's model may carry something from one fold to the next.
+  const spare = settings.models.some(isModule) ? 1 : Math.floor(workers.threads / Math.max(1, usedSources.length));
+  const size = Math.ceil(folds.length / Math.max(1, spare));
+  const stretches = Array.from({ length: Math.ceil(folds.length / size) }, (_, i) =>
+    folds.slice(i * size, (i + 1) * size),
+  );
 
   const weigh = async (source: Source): Promise<Contribution> => {
     const { name } = source;
@@ -55,12 +61,14 @@ export function contributionsOf(
     const panel = source.without();
     const able = ranked.filter(({ model }) => panel.posts || !readsWords(model));
     const refit = async (points: readonly ScoredTrial[]): Promise<Float64Array[]> => {
-      const results = await workers.evaluate(
-        points.map((point) => trialOf(settings, point)),
-        settings.seed,
-        { panel, folds },
+      const trials = points.map((point) => trialOf(settings, point));
+      const parts = await Promise.all(
+        stretches.map((own) => workers.evaluate(trials, settings.seed, { panel, folds: own })),
       );
-      return (results ?? []).flatMap((result) => (isFailure(result) ? [] : gainsOver(card, result.values)));
+      return trials.flatMap((_, i) => {
+        const values = parts.flatMap((part) => (part && !isFailure(part[i]) ? [part[i].values] : []));
+        return values.length === parts.length ? [gainsOver(card, joined(values))] : [];
+      });
     };
     const against = (rivals: readonly Float64Array[]): Contribution => {
       const rival = minBy(rivals.length > 0 ? rivals : [baseline], (each) => -mean(each));

@@ -13,6 +13,7 @@ import type { Workers } from '../workers.ts';
 import { contributionsOf } from './contributions.ts';
 import { checkModels } from './leak-check.ts';
 import type { Probes } from './results.ts';
+import { joinShuffled, type Shuffled } from './shuffle.ts';
 import { sourcesOf } from './sources.ts';
 
 const LISTED_FEATURES = 15;
@@ -44,8 +45,13 @@ async function explain(
   const { study, stage } = context;
   const { settings } = study;
   const card = stage.card(horizonOf(settings, all[0]));
-  const shuffled = await workers.run('shuffle', { trials: [trialOf(settings, all[0])], seed: settings.seed });
-  if (!shuffled || isFailure(shuffled)) return { contributions: [], used: [], importance: [] };
+  const trial = trialOf(settings, all[0]);
+  const folds = await Promise.all(
+    stage.folds.map((fold) => workers.run('shuffle', { trial, fold, seed: settings.seed })),
+  );
+  if (!folds.every((fold): fold is Shuffled => fold !== undefined && !isFailure(fold)))
+    return { contributions: [], used: [], importance: [] };
+  const shuffled = joinShuffled(folds);
   const gains = gainsOver(card, shuffled.predictions);
   const bootstrap = bootstrapFor(gains.length, card.horizon, stage.panel.bar);
   const importance = [...shuffled.without]

@@ -1,3 +1,4 @@
+import { joined } from '../../core/arrays.ts';
 import type { Checkpoint } from '../../core/errors.ts';
 import type { Rows } from '../../features/rows.ts';
 import { Random } from '../../stats/random.ts';
@@ -19,28 +20,30 @@ export interface Shuffled {
 export async function withEachShuffled(
   evaluator: Evaluator,
   trial: Trial,
-  folds: readonly Fold[],
+  fold: Fold,
   seed: number,
   checkpoint: Checkpoint,
 ): Promise<Shuffled> {
-  const predictions = new Float64Array(folds[folds.length - 1].end - folds[0].start);
-  const used = new Set<string>();
+  const { model, states, scoring } = await evaluator.fit([trial], fold, seed, checkpoint);
+  const predictions = await model.predict(states[0], scoring);
   const without = new Map<string, Float64Array>();
-  const random = new Random(seed, 'shuffle');
-  for await (const { model, states, scoring, offset } of evaluator.fits([trial], folds, seed, checkpoint)) {
-    predictions.set(await model.predict(states[0], scoring), offset);
-    for (const name of scoring.names) used.add(name);
-    for (const [feature, name] of scoring.names.slice(0, MOST_FEATURES).entries()) {
-      checkpoint();
-      const own = without.get(name) ?? new Float64Array(predictions.length).fill(NaN);
-      own.set(await model.predict(states[0], rotated(scoring, feature, random)), offset);
-      without.set(name, own);
-    }
+  const random = new Random(seed, 'shuffle', fold.start);
+  for (const [feature, name] of scoring.names.slice(0, MOST_FEATURES).entries()) {
+    checkpoint();
+    without.set(name, await model.predict(states[0], rotated(scoring, feature, random)));
   }
-  // A fold that did not use a feature forecasts the same without it.
-  for (const own of without.values())
-    for (let row = 0; row < own.length; row++) if (Number.isNaN(own[row])) own[row] = predictions[row];
-  return { predictions, used: [...used], without };
+  return { predictions, used: scoring.names, without };
+}
+
+/** Folds that follow one another, as one. A fold that did not use a feature forecasts the same without it. */
+export function joinShuffled(folds: readonly Shuffled[]): Shuffled {
+  const shuffled = new Set(folds.flatMap(({ without }) => [...without.keys()]));
+  const along = (name: string): Float64Array => joined(folds.map((fold) => fold.without.get(name) ?? fold.predictions));
+  return {
+    predictions: joined(folds.map(({ predictions }) => predictions)),
+    used: [...new Set(folds.flatMap(({ used }) => used))],
+    without: new Map([...shuffled].map((name) => [name, along(name)])),
+  };
 }
 
 /** Moves a feature by a quarter to a half of the history. Unlike a shuffle of single rows, that keeps its windows real. */

@@ -51,11 +51,15 @@ export async function searchPoints(context: Context, workers: Workers, { onProgr
     const trials = points
       .map((point) => trialOf(settings, point))
       .filter((trial) => !journal.results.has(trialId(trial)));
-    const tasks = packs(trials, parts).map(async (pack) => {
-      const results = (await workers.evaluate(pack, settings.seed)) ?? [];
-      for (const [i, result] of results.entries()) journal.add(trialId(pack[i]), result);
-      advance(results.length);
-    });
+    // Networks go first, so that the threads end together on quick trials. A budget cuts off a fair sample instead.
+    const quick = ([{ model }]: Trial[]): number => Number(deadline === undefined && !parts.models[model.name].pack);
+    const tasks = packs(trials, parts)
+      .sort((a, b) => quick(a) - quick(b))
+      .map(async (pack) => {
+        const results = (await workers.evaluate(pack, settings.seed)) ?? [];
+        for (const [i, result] of results.entries()) journal.add(trialId(pack[i]), result);
+        advance(results.length);
+      });
     advance(points.length - trials.length);
     await Promise.all(tasks);
     return journal;
