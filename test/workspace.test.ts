@@ -121,11 +121,12 @@ describe('the workspace', () => {
 
 test('a table comes back from Parquet exactly, over several row groups', async () => {
   const path = join(folder(), 'table.parquet');
-  const long = new Float64Array(250_000).map((_, i) => Math.sin(i));
+  const long = new Float64Array(900_000).map((_, i) => Math.sin(i));
   await writeTable(path, new Map([['a.b', long]]));
   expect(Buffer.compare(Buffer.from((await readTable(path)).get('a.b').buffer), Buffer.from(long.buffer))).toBe(0);
-  const table = new Map([['x', floats(NaN, -0, 1e-300)]]);
-  await writeTable(path, table);
-  expect(await readTable(path)).toEqual(table);
+  for (const table of [floats(NaN, -0, 1e-300), floats()].map((values) => new Map([['x', values]]))) {
+    await writeTable(path, table);
+    expect(await readTable(path)).toEqual(table);
+  }
   await expect(readTable(fileWith('junk'))).rejects.toThrow('missing or damaged');
 });

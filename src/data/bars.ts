@@ -43,7 +43,7 @@ export function barsOf({ name, columns, times, period, utcOffsets }: Dataset): C
   // Of several versions of a bar, the first is the one that could be traded.
   const priced = keep(range(0, times.length), (i) => all.close[i] > 0 && times[i] !== times[i - 1]);
   const bars = barsFrom(period, (field) => pick(all[field], priced));
-  const unpriced = new Set(times).size - priced.length;
+  const unpriced = keep(range(0, times.length), (i) => times[i] !== times[i - 1]).length - priced.length;
   const message = `Skipped ${count(unpriced, 'row')} without a closing price above zero.`;
   const revised = Array.from(
     times.filter((time, i) => time === times[i - 1] && all.close[i] > 0),

@@ -1,33 +1,42 @@
 import { readFile } from 'node:fs/promises';
 import { parquetMetadata, parquetRead } from 'hyparquet';
-import { ByteWriter, parquetWrite } from 'hyparquet-writer';
+import { ByteWriter, type ColumnSource, ParquetWriter, schemaFromColumnData } from 'hyparquet-writer';
 import { damaged, messageOf } from '../core/errors.ts';
 import { writeWhole } from './atomic.ts';
 
 /** Columns of doubles by name. Times are milliseconds since 1970 UTC, and a missing value is NaN. */
 export type Table = Map<string, Float64Array>;
 
-const ROW_GROUP = 100_000;
+/** Small groups are written from the processor's cache, and the file is never in memory whole. */
+const ROW_GROUP = { cells: 400_000, fewestRows: 8192 };
 
-export async function writeTable(path: string, table: Table): Promise<void> {
-  const columnData = [...table].map(([name, data]) => ({
-    name,
-    data,
-    type: 'DOUBLE' as const,
-    nullable: false,
-    encoding: 'PLAIN' as const,
-  }));
+export function writeTable(path: string, table: Table): Promise<void> {
+  return writeWhole(path, bytesOf(table));
+}
+
+/** Each piece holds until the next is asked for. */
+function* bytesOf(table: Table): Generator<Uint8Array> {
+  const columns = (start: number, end: number): ColumnSource[] =>
+    [...table].map(([name, data]) => ({
+      name,
+      data: data.subarray(start, end),
+      type: 'DOUBLE',
+      nullable: false,
+      encoding: 'PLAIN',
+    }));
+  const writer = new ByteWriter();
+  const schema = schemaFromColumnData({ columnData: columns(0, 0) });
   // Doubles hardly compress, and trying takes longer than the write.
-  const options = {
-    columnData,
-    codec: 'UNCOMPRESSED',
-    statistics: false,
-    rowGroupSize: ROW_GROUP,
-    pageSize: 0,
-  } as const;
-  const writer = new ByteWriter(columnData.reduce((bytes, { data }) => bytes + 1.01 * data.byteLength + 1000, 0));
-  await parquetWrite({ writer, ...options });
-  await writeWhole(path, writer.getBytes());
+  const file = new ParquetWriter({ writer, schema, codec: 'UNCOMPRESSED', statistics: false });
+  const [{ length }] = table.values();
+  const rows = Math.max(ROW_GROUP.fewestRows, Math.ceil(ROW_GROUP.cells / table.size));
+  for (let start = 0; start < length; start += rows) {
+    file.write({ columnData: columns(start, start + rows), rowGroupSize: rows, pageSize: 0 });
+    yield writer.getBytes();
+    writer.index = 0;
+  }
+  file.finish();
+  yield writer.getBytes();
 }
 
 export async function readTable(path: string): Promise<Table> {

@@ -102,9 +102,9 @@ export async function readBody(file: string, table: Table, layout: Layout, colum
     accept(cells, row);
   };
   const line = new Line(layout.names.length, columns.numeric, table.separator ?? ',');
-  await table.each(visit, (text, start, row) => {
+  await table.each(visit, (chunk, start, row) => {
     const { decimal } = columns;
-    if (!decimal || !line.read(text, start, decimal) || !isDated(line.cells) || row <= layout.headerRow) return false;
+    if (!decimal || row <= layout.headerRow || !line.read(chunk, start, decimal) || !isDated(line.cells)) return false;
     accept(line.cells, row, line.numbers);
     return true;
   });

@@ -12,9 +12,11 @@ export interface Stamp {
 
 const EARLIEST = Date.UTC(1850, 0);
 const LATEST = Date.UTC(2100, 0);
+const ZERO = '0'.charCodeAt(0);
 const MONTHS = 'january february march april may june july august september october november december'.split(' ');
 
-const PLAIN_ISO = /^(19|20)\d\d-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])([T ]\d\d:\d\d:\d\d(Z|\+00:00)?)?$/;
+const PLAIN_ISO =
+  /^(?:19|20)\d\d-(?:0[1-9]|1[0-2])-(?:0[1-9]|[1-3]\d)(?:[T ](?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d(?:Z|\+00:00)?)?$/;
 const QUARTER = /^(?:(\d{4})[ -]?q([1-4])|q([1-4])[ -]?(\d{4}))$/;
 const NAME_THEN_YEAR = /^([a-z]{3,9})[ .,-]{1,2}(\d{4})$/;
 const YEAR_FIRST = /^(\d{4})[-/.](\d{1,2})(?:[-/.](\d{1,2}))?/;
@@ -32,11 +34,12 @@ export function parseStamp(cell: string, order: DateOrder): Stamp | null {
   return stamp && stamp.clock >= EARLIEST && stamp.clock < LATEST ? stamp : null;
 }
 
-/** The usual spelling, which the language reads far quicker. It would roll a day past the 28th over into the next month. */
+/** The usual spelling, which is far quicker to read by its places. */
 function fromIso(cell: string): Stamp | null {
   if (!PLAIN_ISO.test(cell)) return null;
-  const clock = Date.parse(cell.length > 10 ? `${cell.slice(0, 10)}T${cell.slice(11, 19)}Z` : cell);
-  return Number.isNaN(clock) ? null : { clock, offset: 0 };
+  const pair = (at: number): number => 10 * (cell.charCodeAt(at) - ZERO) + cell.charCodeAt(at + 1) - ZERO;
+  const day = calendarDay(100 * pair(0) + pair(2), pair(5), pair(8));
+  return { clock: cell.length > 10 ? day + pair(11) * HOUR + pair(14) * MINUTE + pair(17) * 1000 : day, offset: 0 };
 }
 
 function fromAnySpelling(cell: string, order: DateOrder): Stamp | null {
@@ -132,11 +135,15 @@ function monthNamed(name: string): number {
   return MONTHS.findIndex((month) => month.startsWith(name)) + 1;
 }
 
-/** NaN for a day that the calendar lacks, which `Date` would roll over into the next month. */
 function dayOf(year: string, month: number, day: string): number {
   const century = year.length === 4 ? 0 : Number(year) < 70 ? 2000 : 1900;
-  const fullYear = century + Number(year);
-  const time = Date.UTC(fullYear, month - 1, Number(day));
-  const exists = fullYear > 1000 && month >= 1 && month <= 12 && Number(day) >= 1 && time < Date.UTC(fullYear, month);
-  return exists ? time : NaN;
+  return calendarDay(century + Number(year), month, Number(day));
+}
+
+/** NaN for a day that the calendar lacks, which `Date` would roll over into the next month. */
+function calendarDay(year: number, month: number, day: number): number {
+  const time = Date.UTC(year, month - 1, day);
+  return year > 1000 && month >= 1 && month <= 12 && day >= 1 && (day <= 28 || time < Date.UTC(year, month))
+    ? time
+    : NaN;
 }

@@ -1,3 +1,4 @@
+import type { Chunk } from '../tables/chunk.ts';
 import { type Decimal, MARKS, readPlain } from './numbers.ts';
 
 const NEWLINE = '\n'.charCodeAt(0);
@@ -6,6 +7,7 @@ const NEWLINE = '\n'.charCodeAt(0);
 export class Line {
   /** NaN where the cell is in `cells`. */
   readonly numbers: Float64Array;
+  /** Where there is a number, this still has an earlier line's cell. */
   readonly cells: string[];
   readonly #isValue: Uint8Array;
   readonly #separator: number;
@@ -19,19 +21,26 @@ export class Line {
   }
 
   /** Reads the line at `start`, and says whether it has just as many cells as the header. */
-  read(text: string, start: number, decimal: Decimal): boolean {
-    const [{ numbers, cells }, isValue, separator, mark] = [this, this.#isValue, this.#separator, MARKS[decimal]];
+  read(chunk: Chunk, start: number, decimal: Decimal): boolean {
+    const { numbers, cells } = this;
+    const { codes } = chunk;
+    const isValue = this.#isValue;
+    const separator = this.#separator;
+    const mark = MARKS[decimal];
     if (mark === separator) return false;
+    // The first cell is also read as text, for the mark of a comment.
+    cells[0] = '';
     let from = start;
-    for (let position = 0; position < cells.length; position++) {
-      const after = isValue[position] ? readPlain(text, from, mark, numbers, position) : from;
+    for (let position = 0; position < isValue.length; position++) {
+      const after = isValue[position] ? readPlain(chunk, from, mark, numbers, position) : from;
       let end = after;
-      let code = text.charCodeAt(end);
-      while (code !== separator && code !== NEWLINE) code = text.charCodeAt(++end);
-      const isPlain = end === after && end > from;
-      if (!isPlain) numbers[position] = NaN;
-      cells[position] = isPlain ? '' : text.slice(from, end);
-      if (code === NEWLINE) return position === cells.length - 1;
+      let code = codes[end];
+      while (code !== separator && code !== NEWLINE) code = codes[++end];
+      if (end > after || end === from) {
+        numbers[position] = NaN;
+        cells[position] = chunk.text.slice(from, end);
+      }
+      if (code === NEWLINE) return position === isValue.length - 1;
       from = end + 1;
     }
     return false;

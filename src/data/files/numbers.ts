@@ -1,3 +1,5 @@
+import { Chunk, SHORT } from '../tables/chunk.ts';
+
 /** Which mark stands before the decimals. The other one may group thousands. */
 export type Decimal = 'point' | 'comma';
 
@@ -10,13 +12,12 @@ const WORDS = new Map([
   ['false', 0],
 ]);
 const POWERS: Record<string, number> = { '': 0, k: 3, m: 6, b: 9, t: 12 };
-const TENS = Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+const TENS = Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 // Character codes.
 const MINUS = 45;
 const ZERO = 48;
-const NINE = 57;
 export const MARKS: Record<Decimal, number> = { comma: 44, point: 46 };
-const plain = new Float64Array(1);
+const [single, plain] = [new Chunk(), new Float64Array(1)];
 const DRESSED = /^(\()?([+-])?[$€£]?([+-])?([\d.,]+)(?:e([+-]?\d+))?([kmbt]?)[%$€£]?(\))?(-)?$/i;
 const DIGITS: Record<Decimal, RegExp> = {
   point: /^(\d*|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?$/,
@@ -34,7 +35,8 @@ export function isBroken(cell: string): boolean {
 
 /** A finite number as people write it (`1,234.5`, `$12`, `38.1K`, `-1.5%`, `(3)`), or NaN. */
 export function parseNumber(cell: string, decimal: Decimal): number {
-  const isPlain = cell !== '' && readPlain(cell, 0, MARKS[decimal], plain, 0) === cell.length;
+  const isShort = cell !== '' && cell.length < SHORT;
+  const isPlain = isShort && readPlain(single.hold(cell), 0, MARKS[decimal], plain, 0) === cell.length;
   const value = isPlain ? plain[0] : undress(cell, decimal);
   return Number.isFinite(value) ? value : NaN;
 }
@@ -47,23 +49,23 @@ export function isNumber(cell: string): boolean {
  * Reads digits with at most a sign and a decimal mark, as most cells are, from within a text into `values[index]`.
  * Gives where they end, which is `start` if there are none.
  */
-export function readPlain(text: string, start: number, mark: number, values: Float64Array, index: number): number {
-  const first = text.charCodeAt(start) === MINUS ? start + 1 : start;
+export function readPlain(chunk: Chunk, start: number, mark: number, values: Float64Array, index: number): number {
+  const { codes } = chunk;
+  const first = codes[start] === MINUS ? start + 1 : start;
   let digits = 0;
-  let markAt = -1;
   let end = first;
-  for (; end < text.length; end++) {
-    const code = text.charCodeAt(end);
-    if (code >= ZERO && code <= NINE) digits = 10 * digits + (code - ZERO);
-    else if (code === mark && markAt < 0 && end > first) markAt = end;
-    else break;
-  }
-  const places = markAt < 0 ? 0 : end - 1 - markAt;
+  for (let digit = codes[end] - ZERO; digit >>> 0 < 10; digit = codes[++end] - ZERO) digits = 10 * digits + digit;
+  if (end === first) return start;
+  const fraction = codes[end] === mark ? ++end : end;
+  for (let digit = codes[end] - ZERO; digit >>> 0 < 10; digit = codes[++end] - ZERO) digits = 10 * digits + digit;
   // One division rounds correctly as long as both of its numbers are exact.
-  if (digits <= Number.MAX_SAFE_INTEGER && places < TENS.length)
-    values[index] = (first > start ? -digits : digits) / TENS[places];
-  else values[index] = Number(mark === MARKS.point ? text.slice(start, end) : text.slice(start, end).replace(',', '.'));
-  return end > first && Number.isFinite(values[index]) ? end : start;
+  if (digits <= Number.MAX_SAFE_INTEGER && end - fraction < TENS.length) {
+    values[index] = (first > start ? -digits : digits) / TENS[end - fraction];
+    return end;
+  }
+  const cell = chunk.text.slice(start, end);
+  values[index] = Number(mark === MARKS.point ? cell : cell.replace(',', '.'));
+  return Number.isFinite(values[index]) ? end : start;
 }
 
 function undress(cell: string, decimal: Decimal): number {

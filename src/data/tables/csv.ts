@@ -1,6 +1,7 @@
 import Papa from 'papaparse';
 import { InputError } from '../../core/errors.ts';
 import { fixed } from '../../core/format.ts';
+import { Chunk } from './chunk.ts';
 import { checkedSize, MAX_CHARACTERS } from './limits.ts';
 import { HEAD_ROWS, type LineTaker, type Table } from './table.ts';
 import { textOf } from './text.ts';
@@ -60,19 +61,20 @@ async function eachRow(
     for (const cells of data) visit(cells, ++row);
     return text.slice(meta.cursor);
   };
+  const chunk = new Chunk();
   const offered = (text: string, taker: LineTaker): string => {
+    chunk.hold(text);
     let start = 0;
     for (let end = text.indexOf('\n'); end >= 0; end = text.indexOf('\n', start)) {
-      if (!taker(text, start, ++row)) visit(text.slice(start, end).split(separator), row);
+      if (!taker(chunk, start, ++row)) visit(text.slice(start, end).split(separator), row);
       start = end + 1;
     }
     return text.slice(start);
   };
 
   let rest = '';
-  for await (const chunk of textOf(file)) {
-    // Unlike `+`, this gives a flat string, which is quicker to index.
-    const text = [rest, chunk].join('');
+  for await (const more of textOf(file)) {
+    const text = rest + more;
     rest = take && !text.includes('"') ? offered(text, take) : parsed(text, true);
     if (rest.length > MAX_ROW) throw endless(0);
   }

@@ -1,5 +1,6 @@
 import type { Controls } from '../../core/controls.ts';
 import { stopIfAsked } from '../../core/errors.ts';
+import type { Chunk } from './chunk.ts';
 
 /** Text, or a number that the format stores as one. An empty cell is empty text, and a date is ISO 8601. */
 export type Cell = string | number;
@@ -18,7 +19,7 @@ export interface Table {
 }
 
 /** Is offered the line that starts at `start`, if it has no quotes and ends in a newline. That spares a string a cell. */
-export type LineTaker = (text: string, start: number, row: number) => boolean;
+export type LineTaker = (chunk: Chunk, start: number, row: number) => boolean;
 
 export const HEAD_ROWS = 200;
 
@@ -67,9 +68,9 @@ export function watched(table: Table, name: string, { signal, onProgress }: Cont
         visit(cells, row);
       },
       take &&
-        ((text, start, row) => {
+        ((chunk, start, row) => {
           look();
-          return take(text, start, row);
+          return take(chunk, start, row);
         }),
     );
   return { ...table, each };

@@ -39,7 +39,7 @@ export function notA(kind: string, file: string, error: unknown): unknown {
 
 /** A cell is a view of its chunk of text, and would keep all of it alive. */
 export function detached(cell: string): string {
-  return Buffer.from(cell).toString();
+  return [cell.slice(0, 1), cell.slice(1)].join('');
 }
 
 const MAX_WHOLE_MEGABYTES = 200;
