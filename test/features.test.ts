@@ -10,6 +10,7 @@ import { Window, zScore } from '../src/features/running.ts';
 import { rankFeatures, select } from '../src/features/selection.ts';
 import { smooth } from '../src/features/smoothing.ts';
 import { rangeVolatility } from '../src/features/volatility.ts';
+import { meaningOf } from '../src/report/feature-terms.ts';
 import { dickeyFuller } from '../src/stats/dickey-fuller.ts';
 import { mean, sampleDeviation } from '../src/stats/moments.ts';
 import { barsAt, expected, floats, START, tableOf } from './helpers.ts';
@@ -214,4 +215,18 @@ describe('preparation', () => {
     table.rows.close.set([1, 2, 1, 2]);
     expect([kept(0.5), kept(0.6), kept(1), kept(0.9, 'price')]).toEqual([['x0', 'x1'], ['x0'], ['x0'], ['x2']]);
   });
+});
+
+test('a report can explain every built-in feature that is not a column as it stands', () => {
+  const { levels, candles, ...derived } = FEATURE_SETS;
+  const names = Object.values(derived).flatMap((set) => set({ bar: HOUR, columns: ['x'] }).map(([name]) => name));
+  expect(names.filter((name) => !/^[^#*]+$/.test(meaningOf(name) ?? ''))).toEqual([]);
+  expect(['logReturn1', 'range12', 'posts.mean.z', 'a.$&.longZ', 'toString', 'mine'].map(meaningOf)).toEqual([
+    'the return over the last bar',
+    'the high-to-low range of about 12 bars, against recent volatility',
+    'the mean tone of posts against its last 90 bars',
+    'a.$& against its last 365 bars',
+    undefined,
+    undefined,
+  ]);
 });

@@ -1,5 +1,6 @@
 import { signedPercent } from '../../core/format.ts';
 import type { StudyResult } from '../../study/assessment.ts';
+import { featureTerms } from '../feature-terms.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
 
@@ -39,5 +40,6 @@ function importanceBlock({ importance, contributions, verdict }: StudyResult): H
   ${contributions.length > 0 && html`<h3>The features that it leans on</h3>`}
   <p>Each feature in turn had its values swapped for those of other dates, after fitting.
   ${verdict !== 'edge' && 'A model leans on something even when it has no edge.'}</p>
-  ${figure({ type: 'ranges', rows, format: '.2~%', mark: { name: 'no loss', value: 0 } }, html`<b>Skill lost</b> on the validation dates, with its 95% interval`)}`;
+  ${figure({ type: 'ranges', rows, format: '.2~%', mark: { name: 'no loss', value: 0 } }, html`<b>Skill lost</b> on the validation dates, with its 95% interval`)}
+  ${featureTerms(rows.map(({ name }) => name))}`;
 }

@@ -4,6 +4,7 @@ import type { Assessment, StudyResult } from '../../study/assessment.ts';
 import type { ScoredTrial } from '../../study/entries.ts';
 import { costOf } from '../../study/record.ts';
 import { describePoint } from '../../study/trial.ts';
+import { featureTerms } from '../feature-terms.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table, term } from '../html.ts';
 
@@ -48,7 +49,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   <h2>Every trial</h2>
   <p>Of ${count(result.trials, 'trial')}, ${ahead === 0 ? 'none' : fixed(ahead, 0)} had a lower loss than the best baseline, and the middle one had a skill of ${signedPercent(median, 2)}.
   The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
-  ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest: ${features.map((name) => html`<code>${name}</code> `)}${features.some((name) => /\.(z|longZ|change)$/.test(name)) && html`<small>Of a column, .z is its level against the last 90 bars, .longZ against the last 365, and .change its latest change against the last 90.</small>`}</p>`}
+  ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest:</p>${featureTerms(features)}`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
   ${table([['The best trials', 'Skill', ...(risk ? [] : ['Accuracy']), 'Sharpe'], ...rows])}
   ${seedsBlock(result)}
