@@ -6,7 +6,7 @@ import { checked, checkedThreads } from '../core/options.ts';
 import { coinsWith } from '../sentiment/coins/table.ts';
 import type { ColumnOptions } from '../sentiment/labelled/columns.ts';
 import { type LabelledSet, readLabelled } from '../sentiment/labelled/read.ts';
-import { POLARITIES, type Polarity } from '../sentiment/scorer.ts';
+import { classCounts, type Polarity } from '../sentiment/scorer.ts';
 import type { ScorerContext } from '../sentiment/scorers.ts';
 import type { ClassifierOptions } from '../sentiment/transformer/classifier.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -59,8 +59,5 @@ export async function readSets({ files, labels, ...columns }: LabelledFiles): Pr
 }
 
 export function summaryOf({ examples, ...set }: LabelledSet): SetSummary {
-  const [negative, neutral, positive] = POLARITIES.map(
-    (each) => examples.filter(({ polarity }) => polarity === each).length,
-  );
-  return { ...set, classes: { negative, neutral, positive } };
+  return { ...set, classes: classCounts(examples) };
 }

@@ -4,7 +4,7 @@ import { listOf, type Several } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import type { Params } from '../core/types.ts';
-import { type Example, POLARITIES, type Scorer } from '../sentiment/scorer.ts';
+import { classesOf, type Example, POLARITIES, type Scorer } from '../sentiment/scorer.ts';
 import { BUILT_IN, modelNamed, openScorer } from '../sentiment/scorers.ts';
 import { contextOf, type ScorerOptions } from './sentiment-options.ts';
 import { atMost, type MixOptions, textsIn } from './sentiment-sets.ts';
@@ -56,7 +56,7 @@ export async function checkTeacher(
 ): Promise<void> {
   // A transformer keeps the threads of its first call.
   const [{ support }] = await scorer.score(examples.slice(0, 1), { threads });
-  const lacking = POLARITIES.find((each, i) => support[i] === 0 && examples.some(({ polarity }) => polarity === each));
+  const lacking = classesOf(examples).find((each) => support[POLARITIES.indexOf(each)] === 0);
   if (lacking)
     throw new InputError(
       `${scorer.name} never says ${lacking}, so it cannot teach these examples. Name one that does.`,

@@ -17,6 +17,18 @@ export interface Example extends Query {
   readonly polarity: Polarity;
 }
 
+export function classCounts(examples: readonly Example[]): Record<Polarity, number> {
+  const counts = { negative: 0, neutral: 0, positive: 0 };
+  for (const { polarity } of examples) counts[polarity]++;
+  return counts;
+}
+
+/** The polarities that occur, in their usual order. */
+export function classesOf(examples: readonly Example[]): Polarity[] {
+  const counts = classCounts(examples);
+  return POLARITIES.filter((polarity) => counts[polarity] > 0);
+}
+
 export interface Sentiment {
   /** From -1 to 1. */
   readonly score: number;

@@ -2,7 +2,15 @@
 import { LOSSES } from '../../stats/loss.ts';
 import { sum } from '../../stats/moments.ts';
 import { Random } from '../../stats/random.ts';
-import { type Example, POLARITIES, type Polarity, type Query, type Sentiment, sentimentFrom } from '../scorer.ts';
+import {
+  classesOf,
+  type Example,
+  POLARITIES,
+  type Polarity,
+  type Query,
+  type Sentiment,
+  sentimentFrom,
+} from '../scorer.ts';
 import { bagsOf } from '../text/bags.ts';
 import { documentCounts, marginOf, type SparseRows } from '../text/sparse.ts';
 import type { TermOptions } from '../text/terms.ts';
@@ -55,7 +63,7 @@ export function fitClassifier(
   seed: number,
   tolerance?: number,
 ): Classifier {
-  const classes = POLARITIES.filter((each) => train.some(({ polarity }) => polarity === each));
+  const classes = classesOf(train);
   const weights = classes.slice(classes.length === 2 ? 1 : 0).map((each) => {
     const signs = Int8Array.from(train, ({ polarity }) => (polarity === each ? 1 : -1));
     return fitLogistic(rows, signs, c, new Random('ngram', seed, each), tolerance);

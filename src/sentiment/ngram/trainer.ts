@@ -8,7 +8,7 @@ import { LOSSES } from '../../stats/loss.ts';
 import { mean } from '../../stats/moments.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import { readModelFile } from '../model-folder.ts';
-import { type Example, POLARITIES, type Sentiment } from '../scorer.ts';
+import { classCounts, type Example, POLARITIES, type Sentiment } from '../scorer.ts';
 import { Vocabulary } from '../text/vocabulary.ts';
 import type { Trainer, Trial } from '../trainer.ts';
 import { type Classifier, classify, type Encoding, encode, fitClassifier, fitEncoding } from './model.ts';
@@ -48,7 +48,7 @@ export const ngram: Trainer = {
     const [encoding, rows] = encodingFor(all, winner);
     const classifier = fitClassifier(rows, all, winner.c as number, seed);
     // A class's share of a labelled set says nothing about the posts to be scored, and a weak model would call little else.
-    const counts = classifier.classes.map((each) => all.filter(({ polarity }) => polarity === each).length);
+    const counts = Object.values(classCounts(all)).filter((count) => count > 0);
     await writeWhole(join(folder, FILE), serialise(encoding, classifier, counts));
     return { winner, trials };
   },

@@ -7,7 +7,7 @@ import { bySequence } from '../../nn/transformer/batch.ts';
 import { type Lesson, loadTuner, type Tuner } from '../../nn/transformer/tuner.ts';
 import { Random } from '../../stats/random.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
-import { type Example, POLARITIES, type Polarity } from '../scorer.ts';
+import { classCounts, type Example, POLARITIES, type Polarity } from '../scorer.ts';
 import type { Taught } from '../teaching.ts';
 import { isHeadWeight } from './hdba.ts';
 import { type Classifier, threadsOf } from './scoring.ts';
@@ -75,8 +75,8 @@ export async function fineTune(
 
 /** Every class weighs the same in all: its share of a labelled set says nothing about the posts to be scored. */
 function lessonsOf(classifier: Classifier, examples: readonly Example[], batch: number): Lesson[] {
-  const counts = POLARITIES.map((each) => examples.filter(({ polarity }) => polarity === each).length);
-  const weights = counts.map((count) => examples.length / (classifier.meanings.length * count));
+  const counts = classCounts(examples);
+  const weights = POLARITIES.map((each) => examples.length / (classifier.meanings.length * counts[each]));
   return examples.map((example) => {
     const target = POLARITIES.map((each, i) => (each === example.polarity ? weights[i] : 0));
     return lessonOf(classifier, { ...example, target }, batch);

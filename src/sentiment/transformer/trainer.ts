@@ -13,7 +13,7 @@ import type { Precision } from '../../nn/transformer/builder.ts';
 import { writeWhole } from '../../workspace/atomic.ts';
 import { classificationOf } from '../metrics.ts';
 import { readModelFile } from '../model-folder.ts';
-import { type Example, POLARITIES } from '../scorer.ts';
+import { classesOf, type Example } from '../scorer.ts';
 import { textKey } from '../text/keys.ts';
 import type { Trainer, Training, TrainingJob, Trial } from '../trainer.ts';
 import { type Checkpoint, openCheckpoint, saveCheckpoint } from './checkpoint.ts';
@@ -115,7 +115,7 @@ async function learn(
 ): Promise<Learnt> {
   const { head, aspect, units, dropout, tokens, ...schedule } = params as Settings;
   const readsAspect = aspect !== 'no' && examples.some((example) => example.aspect);
-  const classes = POLARITIES.filter((polarity) => examples.some((example) => example.polarity === polarity));
+  const classes = classesOf(examples);
   // The first token knows of the aspect only from a pair.
   const design = { head, units, dropout, tokens, readsAspect, paired: aspect === 'paired' || head === 'none', classes };
   const tensors = new Map<string, Stored>();
