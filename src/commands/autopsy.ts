@@ -5,9 +5,8 @@ import { formatDuration, formatTime } from '../core/time.ts';
 import { type AutopsyResult, dissect } from '../leaks/autopsy.ts';
 import { BUGS, type BugName } from '../leaks/bugs.ts';
 import { renderAutopsy } from '../report/pages/autopsy.ts';
-import { oneCoin } from '../study/coins.ts';
+import { oneCoin, readCoin } from '../study/coins.ts';
 import { History } from '../study/history.ts';
-import { readInputs } from '../study/inputs.ts';
 import { planLook } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -32,12 +31,8 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
   const fetching = fetchingOf(options);
-  const own = await oneCoin(
-    await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history),
-    'autopsy',
-    fetching,
-  );
-  const read = await readInputs(own, workspace, fetching);
+  const all = await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history);
+  const { settings: own, inputs: read } = await readCoin(await oneCoin(all, 'autopsy', fetching), workspace, fetching);
   const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {
     settings,

@@ -5,10 +5,9 @@ import { InputError } from '../core/errors.ts';
 import { badOption, wholeNumber } from '../core/options.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
-import { parseStamp } from '../data/files/dates.ts';
 import type { Method } from '../evidence/explore/exploration.ts';
 import { type GivenPeriod, PERIOD_KINDS, type PeriodKind } from '../evidence/explore/periods.ts';
-import { endOf, timeOf } from '../study/inputs.ts';
+import { endOf, isDate, timeOf } from '../study/dates.ts';
 
 const MOST_LAGS = 60;
 
@@ -43,8 +42,7 @@ export function givenPeriods(options: MethodOptions): GivenPeriod[] {
 
 function periodFrom(kind: PeriodKind, text: string): GivenPeriod {
   const ends = String(text).split('..');
-  const isDate = (end: string): boolean => end === '' || (/^\d{4}-\d\d-\d\d/.test(end) && !!parseStamp(end, 'dmy'));
-  if (ends.length === 2 && ends.every(isDate)) {
+  if (ends.length === 2 && ends.every((end) => end === '' || isDate(end))) {
     const [first, last] = ends;
     const [from, until] = [first ? timeOf(first) : -Infinity, last ? endOf(last) : Infinity];
     if (from < until) return { kind, from, until };

@@ -13,11 +13,13 @@ import { type Exploration, type ExploreSettings, exploring } from '../evidence/e
 import { findingsOf, summaryOf } from '../evidence/explore/sentences.ts';
 import { renderExploration } from '../report/pages/explore/page.ts';
 import type { ExploreResult, ExploreView } from '../report/pages/explore/result.ts';
-import { oneCoin } from '../study/coins.ts';
+import { oneCoin, readCoin } from '../study/coins.ts';
 import { type InputSummary, inputFindings, summariseInputs } from '../study/coverage.ts';
+import { timeOf } from '../study/dates.ts';
 import { History } from '../study/history.ts';
-import { type Inputs, readInputs, timeOf, usesOf } from '../study/inputs.ts';
+import { type Inputs, usesOf } from '../study/inputs.ts';
 import type { Settings } from '../study/settings.ts';
+import { sharedDatesFindings } from '../study/shared-dates.ts';
 import { planLook, type Study } from '../study/study.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { checkedMethod, fittedPeriods, givenPeriods, type MethodOptions } from './explore-options.ts';
@@ -37,10 +39,10 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   const history = await History.read(workspace);
   const fetching = fetchingOf(options);
   const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore', fetching);
-  // Nothing is fitted, so the study's models and horizon should neither load nor ask for a longer history.
-  const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], horizon: [1], window: undefined };
-  const read = await readInputs(unfitted, workspace, fetching);
-  const { study, inputs } = await planLook(unfitted, read, history);
+  // Nothing is fitted, so the study's models should not load, nor its horizon ask for a longer history.
+  const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], window: undefined };
+  const read = await readCoin(unfitted, workspace, fetching);
+  const { study, inputs } = await planLook({ ...read.settings, horizon: [1] }, read.inputs, history);
   const view = await explorationOf(study, inputs, options, workspace, { signal, onProgress });
   const {
     exploration: id,
@@ -88,7 +90,13 @@ export async function explorationOf(
     exploration: id,
     report: workspace.report(`explore-${id}`),
     summary: summaryOf(exploration),
-    findings: [...findingsOf(exploration), ...notes, ...(inputs.failures ?? []), ...summaries.flatMap(inputFindings)],
+    findings: [
+      ...findingsOf(exploration),
+      ...notes,
+      ...sharedDatesFindings(settings, inputs),
+      ...(inputs.failures ?? []),
+      ...summaries.flatMap(inputFindings),
+    ],
     coin,
     bar: formatDuration(bar),
     simulated: settings.simulated,

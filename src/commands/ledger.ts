@@ -63,14 +63,6 @@ export interface LedgerResult {
 export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResult> {
   const history = await History.read(await Workspace.open(dir));
   const settings = history.studies.map(flatSettings);
-  // Each target has defaults of its own, and a model that a study lacks has no settings to compare.
-  const differing = (own: Record<string, string>): string[] => {
-    const peers = settings.filter(({ target }) => target === own.target);
-    const keys = new Set([...Object.keys(own), ...peers.flatMap(Object.keys).filter((key) => !key.includes('.'))]);
-    return [...keys].filter((key) =>
-      peers.some((each) => (key in each || !key.includes('.')) && each[key] !== own[key]),
-    );
-  };
   const reportOf = (name: string): string | null =>
     existsSync(history.workspace.report(name)) ? history.workspace.report(name) : null;
   const studies = history.studies.map((record, i): LedgerStudy => {
@@ -90,7 +82,7 @@ export async function ledger({ dir }: WorkspaceOptions = {}): Promise<LedgerResu
             accuracy: winner.accuracy,
           }
         : null,
-      settings: Object.fromEntries(differing(settings[i]).map((key) => [key, settings[i][key] || 'none'])),
+      settings: Object.fromEntries(differing(settings[i], settings).map((key) => [key, settings[i][key] || 'none'])),
       holdout: openings.length > 0 ? 'opened' : looksAt(record, history).length > 0 ? 'spent' : 'sealed',
       report: reportOf(id),
     };
@@ -134,4 +126,13 @@ function flatSettings({ entry }: StudyRecord): Record<string, string> {
     ...Object.fromEntries(spaces),
   };
   return Object.fromEntries(Object.entries(all).map(([key, value]) => [key, String(value)]));
+}
+
+/** The keys on which a study differs from another of its target. Each target has defaults of its own. */
+function differing(own: Record<string, string>, all: readonly Record<string, string>[]): string[] {
+  const peers = all.filter(({ target }) => target === own.target);
+  // A model's setting or a module's hash, such as `linear.penalty`, is compared only where that part is used.
+  const isOfPart = (key: string): boolean => key.includes('.');
+  const keys = new Set([...Object.keys(own), ...peers.flatMap(Object.keys).filter((key) => !isOfPart(key))]);
+  return [...keys].filter((key) => peers.some((each) => (key in each || !isOfPart(key)) && each[key] !== own[key]));
 }

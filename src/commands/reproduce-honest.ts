@@ -11,8 +11,8 @@ import { withScratchHistory } from '../study/scratch.ts';
 import type { Settings } from '../study/settings.ts';
 import { planStudy, type Study } from '../study/study.ts';
 import { Workspace } from '../workspace/workspace.ts';
+import { conduct } from './conduct.ts';
 import { type Published, writeNotes } from './publish.ts';
-import { conduct } from './run.ts';
 
 export interface Plan {
   readonly id: string;

@@ -1,4 +1,5 @@
 import type { Bars } from '../core/types.ts';
+import type { Random } from '../stats/random.ts';
 import { sliceBars } from './bars.ts';
 
 /**
@@ -23,4 +24,9 @@ export function withMovesScaled(
     scaled.volume[row] = bars.volume[source];
   }
   return scaled;
+}
+
+/** A random walk with the same sizes of moves: each one's sign is drawn by a coin. */
+export function withSignsDrawn(bars: Bars, random: Random, sourceAt?: (row: number) => number): Bars {
+  return withMovesScaled(bars, 0, () => (random.bits() < 0 ? -1 : 1), sourceAt);
 }

@@ -1,6 +1,6 @@
 import { groupBy, minBy } from '../core/arrays.ts';
 import { count, fixed, some } from '../core/format.ts';
-import { withMovesScaled } from '../data/mirror.ts';
+import { withSignsDrawn } from '../data/mirror.ts';
 import type { PriceScores } from '../evidence/prices.ts';
 import { Random } from '../stats/random.ts';
 import type { StudyResult } from '../study/assessment.ts';
@@ -67,7 +67,7 @@ export const onchainLstm: Recipe = {
     const walks: Picked[][] = [];
     for (let walk = 1; walk <= RANDOM_WALKS; walk++) {
       const random = new Random(settings.seed, 'walk', walk);
-      const prices = withMovesScaled(panel, 0, () => (random.bits() < 0 ? -1 : 1));
+      const prices = withSignsDrawn(panel, random);
       const fewer = sizes.filter((size) => size <= plan.points);
       walks.push(await picks(bench, `Random walk ${walk}`, { ...panel, ...prices }, fewer));
     }

@@ -23,6 +23,7 @@ import { type Answer, answersOf } from './probes/answers.ts';
 import type { ControlRun, Importance, LeakCheck, Probes } from './probes/results.ts';
 import type { StudyRecord } from './record.ts';
 import { type Context, tradingOf } from './search/recording.ts';
+import { sharedDatesFindings } from './shared-dates.ts';
 import type { Study } from './study.ts';
 import { horizonOf } from './trial.ts';
 import { type Judged, type Tries, triesOf, winnerOf } from './validation.ts';
@@ -134,6 +135,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
       ...(verdict === 'edge' && !settings.simulated ? implausibility(deciding) : []),
       ...thin.map(({ message }) => ({ code: 'thin-input', message })),
       ...(inputs.failures ?? []),
+      ...sharedDatesFindings(settings, inputs),
       ...ledgerFindings(record, history),
       ...dateFindings(context, horizon),
       ...searchFindings(context),

@@ -2,8 +2,8 @@
 import { indexFrom } from '../core/arrays.ts';
 import { idOf } from '../core/hash.ts';
 import type { Bars } from '../core/types.ts';
+import { timeOf } from './dates.ts';
 import type { History } from './history.ts';
-import { timeOf } from './inputs.ts';
 import { looksAt } from './looks.ts';
 import type { StudyRecord } from './record.ts';
 import type { Settings } from './settings.ts';

@@ -58,9 +58,14 @@ export async function eachCoin(settings: Settings, reading: Controls): Promise<S
 
 export async function readCoins(all: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared[]> {
   const coins: Prepared[] = [];
-  for (const settings of await eachCoin(all, fetching))
-    coins.push(onSharedDates({ settings, inputs: await readInputs(settings, workspace, fetching) }));
+  for (const settings of await eachCoin(all, fetching)) coins.push(await readCoin(settings, workspace, fetching));
   return coins;
+}
+
+/** Whatever reads a study this way ends its development data on the same date. */
+export async function readCoin(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared> {
+  const inputs = await readInputs(settings, workspace, fetching);
+  return { settings: onSharedDates(settings, inputs), inputs };
 }
 
 /** For a command that takes no more. */

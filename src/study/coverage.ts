@@ -15,7 +15,8 @@ import { type DatasetSummary, summarise } from '../data/summary.ts';
 import type { Scorecard } from '../evidence/scorecard.ts';
 import type { Basis, Shortfall } from '../evidence/verdict.ts';
 import { LEAST_VARIANCE } from '../stats/loss.ts';
-import { type Inputs, studyBars, timeOf, usesOf } from './inputs.ts';
+import { timeOf } from './dates.ts';
+import { type Inputs, studyBars, usesOf } from './inputs.ts';
 import type { Settings } from './settings.ts';
 import type { Study } from './study.ts';
 

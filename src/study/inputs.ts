@@ -1,18 +1,15 @@
 // From the files and feeds that a study names to its panel.
 
-import { indexFrom } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { Memo } from '../core/memo.ts';
-import { DAY, formatTime, parseDuration } from '../core/time.ts';
+import { formatTime, parseDuration } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
 import { barsOf, joinBars, oneMarket, resample, sliceBars } from '../data/bars.ts';
 import { coinOf, tickerOf, UNNAMED } from '../data/coin.ts';
 import type { Dataset } from '../data/dataset.ts';
-import { parseStamp, type Stamp } from '../data/files/dates.ts';
 import { readDataset } from '../data/files/read.ts';
-import { instantOf } from '../data/files/times.ts';
 import { withMetrics } from '../data/onchain/metrics.ts';
 import { chosenColumns, columnsAsOf, type Panel, type Use } from '../data/panel.ts';
 import { postsOfBars } from '../data/post-words.ts';
@@ -23,6 +20,7 @@ import { checkSize } from '../data/tables/limits.ts';
 import { readsWords } from '../sentiment/words/models.ts';
 import { sum } from '../stats/moments.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { rowsBetween, timeOf } from './dates.ts';
 import type { DataIds } from './entries.ts';
 import type { StudyPosts } from './posts.ts';
 import type { Settings } from './settings.ts';
@@ -128,12 +126,6 @@ export async function loadInputs(
   };
 }
 
-/** A date that the settings have already checked. */
-export const timeOf = (date: string): number => instantOf(parseStamp(date, 'dmy') as Stamp);
-
-/** The first instant after it. A date alone takes in its whole day. */
-export const endOf = (date: string): number => timeOf(date) + (date.length === 10 ? DAY : 1);
-
 export function studyCoin(settings: Settings, { prices }: Inputs): string {
   const named = [...new Set(prices.map(coinOf))].filter((coin) => coin !== UNNAMED);
   if (named.length > 1)
@@ -141,14 +133,6 @@ export function studyCoin(settings: Settings, { prices }: Inputs): string {
       `The price files are for ${some(named)}. To study several, leave out --coin or list them, as in --coin btc,eth.`,
     );
   return settings.coin === undefined ? (named[0] ?? UNNAMED) : tickerOf(settings.coin);
-}
-
-/** The first row from `from`, and the first after `to`. */
-export function rowsBetween(times: Float64Array, { from, to }: Pick<Settings, 'from' | 'to'>): [number, number] {
-  return [
-    from === undefined ? 0 : indexFrom(times, timeOf(from)),
-    to === undefined ? times.length : indexFrom(times, endOf(to)),
-  ];
 }
 
 /** The bars of all the study's dates, holdout included. */

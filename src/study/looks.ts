@@ -1,8 +1,8 @@
 // What has already scored dates in a study's holdout.
 import { formatTime } from '../core/time.ts';
+import { timeOf } from './dates.ts';
 import type { Span } from './entries.ts';
 import { type History, overlap } from './history.ts';
-import { timeOf } from './inputs.ts';
 import type { StudyRecord } from './record.ts';
 
 /** An earlier look at dates in a holdout. */

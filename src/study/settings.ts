@@ -5,10 +5,10 @@ import { POSITION_RULES } from '../backtest/positions.ts';
 import { mapValues } from '../core/arrays.ts';
 import { type Dimension, type Space, whole } from '../core/space.ts';
 import { parseDuration } from '../core/time.ts';
-import { parseStamp } from '../data/files/dates.ts';
 import { TARGETS } from '../features/labels.ts';
 import { FEATURE_SETS } from '../features/matrix.ts';
 import { DEVICES } from '../nn/engine.ts';
+import { DATE, isDate } from './dates.ts';
 import { isModule } from './modules.ts';
 import { ALL_MODELS } from './parts.ts';
 import { SEARCH_METHODS } from './search/methods.ts';
@@ -56,8 +56,7 @@ const duration = z
   .transform(String)
   .refine((value) => parseDuration(value) >= 0, { error: DURATION });
 
-const DATE = 'a date such as 2024-01-31';
-const date = text(DATE).refine((value) => /^\d{4}-\d\d-\d\d/.test(value) && parseStamp(value, 'dmy'), { error: DATE });
+const date = text(DATE).refine(isDate, { error: DATE });
 
 const reading = { dates: word(['dmy', 'mdy']).optional(), decimal: word(['point', 'comma']).optional() };
 

@@ -5,7 +5,6 @@ import { Lexer, Parser, parse } from 'yaml';
 import type { z } from 'zod';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
 import { quote } from '../core/format.ts';
-import { badOption } from '../core/options.ts';
 import { didYouMean } from '../core/spelling.ts';
 import { cellOf } from '../data/tables/table.ts';
 import { withoutDefaults, withTargetDefaults } from './defaults.ts';
@@ -81,13 +80,6 @@ export function settingsFrom(...layers: StudyKeys[]): Settings {
     );
   }
   return checked(keys, '');
-}
-
-/** Checks an option that is no key of a study. */
-export function checkDate(name: string, value: string): string {
-  const { error } = settingsSchema.shape.from.safeParse(value);
-  if (error) throw badOption(name, value, error.issues[0].message);
-  return value;
 }
 
 function checked(keys: object, where: string): Settings {

@@ -10,7 +10,8 @@ import type { Coded } from '../../data/files/columns.ts';
 import { plain, priceColumns } from '../../data/files/names.ts';
 import type { FetchOptions } from '../../data/services/fetch.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type Inputs, readInputs, readOnce, rowsBetween, studyBars } from '../inputs.ts';
+import { rowsBetween } from '../dates.ts';
+import { type Inputs, readInputs, readOnce, studyBars } from '../inputs.ts';
 import type { AuditSettings } from './settings.ts';
 import { TARGET_CODES, TARGET_COLUMN } from './stated.ts';
 

@@ -6,7 +6,8 @@ import { some } from '../../core/format.ts';
 import { formatAge, formatTime } from '../../core/time.ts';
 import type { Bars } from '../../core/types.ts';
 import { sliceBars } from '../../data/bars.ts';
-import { type Inputs, rowsBetween, studyBars } from '../inputs.ts';
+import { rowsBetween } from '../dates.ts';
+import { type Inputs, studyBars } from '../inputs.ts';
 import type { Settings } from '../settings.ts';
 import { StaleData } from './needs.ts';
 

@@ -1,6 +1,6 @@
 // An experiment's controls: the same search where there is nothing to find, and where there is something.
 import { range } from '../../core/arrays.ts';
-import { withMovesScaled } from '../../data/mirror.ts';
+import { withSignsDrawn } from '../../data/mirror.ts';
 import type { Column, Panel } from '../../data/panel.ts';
 import { eventsIn } from '../../evidence/scorecard.ts';
 import { verdictOf } from '../../evidence/verdict.ts';
@@ -52,15 +52,7 @@ export async function runControls(
 function withLinkBroken(panel: Panel, risk: boolean, random: Random): Panel {
   const order = range(0, panel.times.length);
   if (risk) random.shuffle(order.subarray(1));
-  return {
-    ...panel,
-    ...withMovesScaled(
-      panel,
-      0,
-      () => (random.bits() < 0 ? -1 : 1),
-      (row) => order[row],
-    ),
-  };
+  return { ...panel, ...withSignsDrawn(panel, random, (row) => order[row]) };
 }
 
 function plantedColumn(panel: Panel, target: Target, accuracy: number, random: Random): Column {

@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { autopsy, explore, reveal, run } from '../src/index.ts';
+import { fileWith, simulatedStudy } from './helpers.ts';
+
+/** 2,000 days from 2016-01-01, with a file of metrics for each stretch of days. */
+function studyWith(...stretches) {
+  const study = { ...simulatedStudy({ days: 2000 }), trials: 1, seeds: 1 };
+  const [header, ...rows] = readFileSync(study.with, 'utf8').trim().split('\n');
+  const files = stretches.map((days, i) => fileWith([header, ...rows.slice(...days)].join('\n'), `file${i}.csv`));
+  return { ...study, with: files };
+}
+
+const noteIn = ({ findings }) => findings.filter(({ code }) => code === 'shared-dates').map(({ message }) => message);
+const ledgerText = ({ dir }) => readFileSync(`${dir}/ledger.jsonl`, 'utf8');
+
+describe('inputs that would miss most of validation', () => {
+  test('set the dates that they share, beside a long file, and a rerun by id adds nothing', async () => {
+    const study = studyWith([0, 2000], [0, 800], [100, 900]);
+    const result = await run(study);
+    // Days 100 to 799, whose last fifth starts on day 660.
+    expect(result.dates).toEqual({ first: '2016-04-10', holdout: '2017-10-22', last: '2018-03-10' });
+    expect(noteIn(result)).toEqual([expect.stringContaining('file1.csv, file2.csv, from 2016-04-10 to 2018-03-10')]);
+    const before = ledgerText(study);
+    expect(noteIn(await run({ dir: study.dir, study: result.study }))).toEqual(noteIn(result));
+    expect(ledgerText(study)).toBe(before);
+    expect((await reveal(study)).basis).toBe('holdout');
+  });
+
+  test('keep `explore` and `autopsy` out of the holdout that `run` will seal', async () => {
+    const study = studyWith([0, 800]);
+    const looks = [await explore(study), await autopsy({ ...study, bugs: [] })];
+    const { dates, findings } = await run(study);
+    expect(dates.holdout).toBe('2017-10-02');
+    expect(looks.map((look) => look.dates.to)).toEqual(['2017-10-01', '2017-10-01']);
+    expect(noteIn(looks[0])).toHaveLength(1);
+    expect(findings.map(({ code }) => code)).not.toContain('seen-earlier');
+  });
+
+  test.each([
+    ['share too few dates', [0, 800], [500, 1000]],
+    ['would leave another file without a fair test', [0, 700], [700, 2000]],
+  ])('change no date where they %s', async (_, ...stretches) => {
+    const result = await run(studyWith(...stretches));
+    expect([result.dates.first, result.dates.last, noteIn(result)]).toEqual(['2016-01-01', '2021-06-22', []]);
+  });
+});
