@@ -70,12 +70,14 @@ test.each(expected('text').regressions)('regression on $classes.length classes e
   const examples = reference.texts.map((text, i) => ({ text, polarity: POLARITIES[reference.labels[i]] }));
   const train = examples.slice(0, reference.labels.length);
   const [encoding, rows] = fitEncoding(train, { words: 2 }, 2);
-  for (const [tolerance, within] of [
-    [1e-9, 1e-6],
-    [undefined, 0.01],
+  for (const [solving, within] of [
+    [{ tolerance: 1e-9 }, 1e-6],
+    [{ tolerance: 1e-9, start: fitClassifier(rows, train, 2, 1) }, 1e-6],
+    [{ tolerance: 1e-9, start: fitClassifier(rows, train, 100, 1) }, 1e-6],
+    [{}, 0.01],
   ]) {
     const sentiments = classify(
-      fitClassifier(rows, train, 4, 1, tolerance),
+      fitClassifier(rows, train, 4, 1, solving),
       encode(encoding, examples.slice(train.length)),
     );
     expect(sentiments.flatMap(({ support }) => reference.classes.map((k) => support[k]))).toBeNear(

@@ -15,7 +15,7 @@ import { bagsOf } from '../text/bags.ts';
 import { documentCounts, marginOf, type SparseRows } from '../text/sparse.ts';
 import type { TermOptions } from '../text/terms.ts';
 import { Vocabulary } from '../text/vocabulary.ts';
-import { fitLogistic } from './logistic.ts';
+import { fitLogistic, type Logistic } from './logistic.ts';
 
 /** What turns texts into rows. */
 export interface Encoding {
@@ -56,19 +56,24 @@ function weighted(rows: SparseRows, rarity: Float64Array): SparseRows {
   return rows;
 }
 
+export interface Fitted extends Classifier {
+  readonly solutions: readonly Logistic[];
+}
+
+/** `start` was fitted on the same rows. */
 export function fitClassifier(
   rows: SparseRows,
   train: readonly Example[],
   c: number,
   seed: number,
-  tolerance?: number,
-): Classifier {
+  { tolerance, start }: { tolerance?: number; start?: Fitted } = {},
+): Fitted {
   const classes = classesOf(train);
-  const weights = classes.slice(classes.length === 2 ? 1 : 0).map((each) => {
+  const solutions = classes.slice(classes.length === 2 ? 1 : 0).map((each, i) => {
     const signs = Int8Array.from(train, ({ polarity }) => (polarity === each ? 1 : -1));
-    return fitLogistic(rows, signs, c, new Random('ngram', seed, each), tolerance);
+    return fitLogistic(rows, signs, c, new Random('ngram', seed, each), { tolerance, start: start?.solutions[i] });
   });
-  return { classes, weights };
+  return { classes, weights: solutions.map(({ weights }) => weights), solutions };
 }
 
 /** With the `counts` of the classes in training, the probabilities are as if all classes had been equally common. */

@@ -11,7 +11,7 @@ import { readModelFile } from '../model-folder.ts';
 import { classCounts, type Example, POLARITIES, type Sentiment } from '../scorer.ts';
 import { Vocabulary } from '../text/vocabulary.ts';
 import type { Trainer, Trial } from '../trainer.ts';
-import { type Classifier, classify, type Encoding, encode, fitClassifier, fitEncoding } from './model.ts';
+import { type Classifier, classify, type Encoding, encode, type Fitted, fitClassifier, fitEncoding } from './model.ts';
 
 const FILE = 'ngram.json';
 
@@ -36,8 +36,9 @@ export const ngram: Trainer = {
       await report();
       const [encoding, rows] = encodingFor(train, sharing[0]);
       const unseen = encode(encoding, validation);
+      let classifier: Fitted | undefined;
       for (const params of sharing) {
-        const classifier = fitClassifier(rows, train, params.c as number, seed);
+        classifier = fitClassifier(rows, train, params.c as number, seed, { start: classifier });
         trials.push({ params, loss: logLoss(validation, classify(classifier, unseen)) });
         await report();
       }

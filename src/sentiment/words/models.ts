@@ -125,7 +125,7 @@ const wordBoosting: Model<
 
 const TABLE = {
   'naive-bayes': naiveBayes,
-  'word-linear': linearIn(fitLogistic),
+  'word-linear': linearIn((posts, signs, c, random) => fitLogistic(posts, signs, c, random).weights),
   'word-svm': linearIn(fitSvm),
   'word-boosting': wordBoosting,
 };
