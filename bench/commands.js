@@ -1,9 +1,12 @@
 // Times each command, and its call in the library, on a usual input and on one ten times as long.
 // Usage: npm run build && node bench/commands.js [words in a command]
-import { execFileSync } from 'node:child_process';
+import { execFile } from 'node:child_process';
+import { once } from 'node:events';
 import { cpSync, existsSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
 import { table } from '../dist/cli/text.js';
 import { HOUR } from '../dist/core/time.js';
 
@@ -37,11 +40,25 @@ function filesOf(bars) {
   };
 }
 
+/** Stands in for Binance on loopback, with so many bars of four hours. */
+async function mockExchange(bars) {
+  const { close } = library.simulateMarket({ days: bars }).bars;
+  const first = Math.floor(Date.now() / (4 * HOUR)) - bars;
+  const candles = Array.from(close, (price, i) => [(first + i) * 4 * HOUR, price, price, price, price, 1, 0, price, 1]);
+  const server = createServer((request, response) => {
+    const start = Number(new URL(request.url, 'http://localhost').searchParams.get('startTime'));
+    response.end(JSON.stringify(candles.filter(([time]) => time >= start).slice(0, 1000)));
+  });
+  await once(server.listen(0, '127.0.0.1').unref(), 'listening');
+  process.env.NOPEEK_BINANCE_URL = `http://127.0.0.1:${server.address().port}`;
+}
+
 const study = ({ prices, with: metrics }) => ({ prices, with: metrics });
 /** The command, its function, its options, and the option that is its argument. Each finds the workspace of those before. */
 const COMMANDS = [
   ['data show', 'dataShow', ({ prices }) => ({ file: prices }), 'file'],
   ['data import', 'dataImport', (files) => ({ files: [files.prices, files.with] }), 'files'],
+  ['data fetch', 'dataFetch', () => ({ feeds: ['binance:ETH:4h'] }), 'feeds'],
   ['data list', 'dataList', () => ({})],
   ['explore', 'explore', study],
   ['autopsy', 'autopsy', (files) => ({ ...study(files), models: 'linear', seeds: 1 })],
@@ -66,12 +83,13 @@ const COMMANDS = [
 const times = COMMANDS.map(() => []);
 for (const bars of [3000, 30_000]) {
   const [files, dir] = [filesOf(bars), join(scratch, `workspace-${bars}`)];
+  await mockExchange(bars);
   for (const [i, [name, call, optionsOf, argument]] of COMMANDS.entries()) {
     const [options, copy] = [optionsOf(files), mkdtempSync(join(scratch, 'copy-'))];
     if (existsSync(dir)) cpSync(dir, copy, { recursive: true });
     const flags = Object.entries(options).flatMap(([key, value]) => (key === argument ? value : [`--${key}`, value]));
     const args = [MAIN, ...name.split(' '), ...flags, '--dir', dir];
-    times[i].push(await seconds(() => execFileSync(process.execPath, args, { stdio: 'pipe' })));
+    times[i].push(await seconds(() => promisify(execFile)(process.execPath, args, { maxBuffer: Infinity })));
     times[i].push(await seconds(() => library[call]({ ...options, dir: copy })));
     console.error(name, bars, ...times[i].slice(-2).map((time) => time.toFixed(2)));
   }

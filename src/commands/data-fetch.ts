@@ -6,6 +6,7 @@ import type { Finding } from '../core/types.ts';
 import { PRESETS, presetOf } from '../data/presets.ts';
 import { isFeed, isPostFeed, POST_SERVICE_NAMES, SERVICES } from '../data/services/feeds.ts';
 import { storedFeeds } from '../data/store.ts';
+import { checkDate, timeOf } from '../study/dates.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { type StoredDataset, stored, storedPosts } from './data.ts';
 import type { NetworkOptions, WorkspaceOptions } from './options.ts';
@@ -50,8 +51,7 @@ export async function dataFetch({
   const presets = names
     .filter((name) => !isFeed(name) && !isPostFeed(name))
     .map((name) => presetOf(name) ?? notAFeed(`${quote(name)} is not a feed`));
-  const start = from === undefined ? undefined : Date.parse(/^\d{4}-\d\d-\d\d$/.test(from) ? from : '');
-  if (Number.isNaN(start)) throw badOption('from', from, 'a date such as 2024-01-31');
+  const start = from === undefined ? undefined : timeOf(checkDate('from', from));
   if (maxPosts !== undefined && !(maxPosts >= 1)) throw badOption('maxPosts', maxPosts, '1 or more');
 
   const { fetchFeeds, failuresIn, fatal } = await import('../data/services/fetch.ts');
