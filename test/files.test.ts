@@ -130,6 +130,7 @@ test.each([
   [redated((day) => `24-01-${day}`), /could have the year first or last/],
   ['date,x\n01/02/2024,1\n01/03/2024,2\n', /row 2: "01\/02\/2024".*--dates dmy/],
   ['date;x\n2024-01-01;1,234\n2024-01-02;2,345\n', /row 2.*"1,234".*--decimal/],
+  ['date;x;y\n2024-01-01;1,5;0.25\n2024-01-02;2,5;0.75\n', /row 2.*"0.25".*"y" has a decimal point.*decimal comma/],
   [Buffer.from(CLEAN, 'utf16le'), /not UTF-8/],
 ])('%j is refused', async (text, message) => {
   const error = await read(text).catch((thrown) => thrown);

@@ -114,7 +114,9 @@ export class Columns {
     const all = this.#columns.splice(0);
     const columns = new Map<string, Float64Array>();
     const prices: string[] = Object.values(priceColumns(all.map(({ name }) => name)));
-    for (const { name, values, numbers, words, firstWord, codes } of all) {
+    for (const column of all) {
+      const { name, values, numbers, words, firstWord, codes } = column;
+      this.#checkMark(column);
       if (words > 0 && codes)
         throw new InputError(
           `${this.#file}, ${firstWord} in column ${quote(name)} is not a number, nor one of ${[...codes.keys()].join(', ')}. Correct that cell.`,
@@ -208,6 +210,18 @@ export class Columns {
     if (Number.isNaN(point) !== Number.isNaN(comma)) this.#decimal = Number.isNaN(comma) ? 'point' : 'comma';
     else if (!Number.isNaN(point)) this.#doubts.push({ column, index: this.#length, cell, row });
     return this.#decimal === 'comma' ? comma : point;
+  }
+
+  /** A spreadsheet converts some columns to its own mark and keeps others as text, which would pass for words. */
+  #checkMark({ name, texts, firstWord, isLabel }: Column): void {
+    const decimal = this.#decimal;
+    const other = decimal === 'comma' ? 'point' : 'comma';
+    if (!decimal || isLabel || texts.length === 0) return;
+    if (texts.every((text) => Number.isNaN(parseNumber(text, decimal)) && !Number.isNaN(parseNumber(text, other))))
+      throw new InputError(
+        `${this.#file}, ${firstWord} in column ${quote(name)} has a decimal ${other}, but the file is read with a ` +
+          `decimal ${decimal}. Use one mark throughout, or correct --decimal.`,
+      );
   }
 
   #settleDoubts(separator: string): void {
