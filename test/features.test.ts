@@ -10,7 +10,7 @@ import { Window, zScore } from '../src/features/running.ts';
 import { rankFeatures, select } from '../src/features/selection.ts';
 import { smooth } from '../src/features/smoothing.ts';
 import { rangeVolatility } from '../src/features/volatility.ts';
-import { meaningOf } from '../src/report/feature-terms.ts';
+import { meaningsIn } from '../src/report/feature-terms.ts';
 import { dickeyFuller } from '../src/stats/dickey-fuller.ts';
 import { mean, sampleDeviation } from '../src/stats/moments.ts';
 import { barsAt, expected, floats, START, tableOf } from './helpers.ts';
@@ -217,16 +217,19 @@ describe('preparation', () => {
   });
 });
 
-test('a report can explain every built-in feature that is not a column as it stands', () => {
+test("a report can explain every feature of a study's built-in sets that is not a column as it stands", () => {
   const { levels, candles, ...derived } = FEATURE_SETS;
-  const names = Object.values(derived).flatMap((set) => set({ bar: HOUR, columns: ['x'] }).map(([name]) => name));
-  expect(names.filter((name) => !/^[^#*]+$/.test(meaningOf(name) ?? ''))).toEqual([]);
-  expect(['logReturn1', 'range12', 'posts.mean.z', 'a.$&.longZ', 'toString', 'mine'].map(meaningOf)).toEqual([
-    'the return over the last bar',
-    'the high-to-low range of about 12 bars, against recent volatility',
-    'the mean tone of posts against its last 90 bars',
-    'a.$& against its last 365 bars',
-    undefined,
-    undefined,
-  ]);
+  const development = { bar: HOUR, columns: [{ name: 'posts.mean' }, { name: 'a.$&' }] };
+  const meanings = meaningsIn({ settings: { features: Object.keys(derived) }, development });
+  expect([...meanings.values()].filter((meaning) => /[#*]|undefined/.test(String(meaning)))).toEqual([]);
+  expect(['logReturn1', 'range12', 'posts.mean.z', 'a.$&.longZ', 'range999'].map((name) => meanings.get(name))).toEqual(
+    [
+      'the return over the last bar, against its last 90 bars',
+      'the high-to-low range of about 12 bars, against recent volatility',
+      'the mean tone of posts, against its last 90 bars',
+      'a.$&, against its last 365 bars',
+      undefined,
+    ],
+  );
+  expect(meaningsIn({ settings: { features: ['./mine.js'] }, development }).size).toBe(0);
 });

@@ -244,3 +244,18 @@ test('a feature that never gives a number is refused, with the names of the colu
     /"flow" in .* never gives a number.*metrics\.whale_flow/,
   );
 });
+
+test('a model that carries a weight from fold to fold is weighed alike on any number of threads', async () => {
+  const model = fileWith(
+    `let weight = 0;
+    export default {
+      fit: () => (weight += 0.1),
+      predict: (slope, rows) => 1 / (1 + Math.exp(-slope * rows.values[rows.at[0] * rows.names.length])),
+    };`,
+    'warm.mjs',
+  );
+  const on = (threads) => run({ ...simulatedStudy(), models: [model], features: ['zscores'], seeds: 1, threads });
+  const [one, two] = [await on(1), await on(2)];
+  expect(one.contributions[0].with).toBeCloseTo(one.validation.skill, 9);
+  expect([two.contributions, two.importance]).toEqual([one.contributions, one.importance]);
+});

@@ -31,8 +31,8 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
   const fetching = fetchingOf(options);
-  const all = await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, async () => history);
-  const { settings: own, inputs: read } = await readCoin(await oneCoin(all, 'autopsy', fetching), workspace, fetching);
+  const all = await settingsOf(name, { ...keys, seeds: keys.seeds ?? SEEDS }, history);
+  const { settings: own, inputs: read } = await readCoin(await oneCoin(all, 'autopsy', fetching), history, fetching);
   const { study, inputs } = await planLook(own, read, history, settingsFrom(own, { target: 'direction' }));
   const {
     settings,

@@ -38,10 +38,10 @@ export async function explore(options: ExploreOptions = {}): Promise<ExploreResu
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
   const fetching = fetchingOf(options);
-  const own = await oneCoin(await settingsOf(name, keys, async () => history), 'explore', fetching);
+  const own = await oneCoin(await settingsOf(name, keys, history), 'explore', fetching);
   // Nothing is fitted, so the study's models should not load, nor its horizon ask for a longer history.
   const unfitted: Settings = { ...own, models: ['baseline'], features: ['returns'], window: undefined };
-  const read = await readCoin(unfitted, workspace, fetching);
+  const read = await readCoin(unfitted, history, fetching);
   const { study, inputs } = await planLook({ ...read.settings, horizon: [1] }, read.inputs, history);
   const view = await explorationOf(study, inputs, options, workspace, { signal, onProgress });
   const {

@@ -21,7 +21,7 @@ export async function forecast(options: ForecastOptions = {}): Promise<ForecastR
   const { dir, study: name, asOf, offline, network, signal, onProgress, ...keys } = options;
   const workspace = await Workspace.open(dir);
   const history = await History.read(workspace);
-  const all = await settingsOf(name, keys, async () => history);
+  const all = await settingsOf(name, keys, history);
   const moment = asOf === undefined ? { now: (network?.now ?? Date.now)() } : { asOf: checkDate('asOf', asOf) };
   const named = (name === undefined ? undefined : history.find(name))?.studies ?? [];
   const asked = { horizons: keys.horizon === undefined ? undefined : all.horizon, move: keys.move };

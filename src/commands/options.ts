@@ -7,7 +7,7 @@ import { PRESETS, presetOf } from '../data/presets.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import type { Network } from '../data/services/http.ts';
 import type { History } from '../study/history.ts';
-import { recordedSettings } from '../study/register.ts';
+import { givenSettings } from '../study/register.ts';
 import type { Settings, StudyKeys } from '../study/settings.ts';
 import { readStudyFile, settingsFrom } from '../study/study-file.ts';
 
@@ -31,20 +31,13 @@ export interface StudyOptions extends WorkspaceOptions, NetworkOptions, Omit<Con
 }
 
 /** The settings that the options name. With no study and no prices, they change the workspace's last study. */
-export async function settingsOf(
-  study: string | undefined,
-  keys: StudyKeys,
-  read: () => Promise<History>,
-): Promise<Settings> {
-  // The ledger can be long, and flags alone do not need it.
-  if (study === undefined && keys.prices !== undefined) return settingsFrom(keys);
-  const history = await read();
+export async function settingsOf(study: string | undefined, keys: StudyKeys, history: History): Promise<Settings> {
   if (study === undefined) {
-    const last = history.last;
-    return settingsFrom(last ? recordedSettings(last, history) : {}, keys);
+    const last = keys.prices === undefined ? history.last : undefined;
+    return settingsFrom(last ? givenSettings(last, history) : {}, keys);
   }
-  const record = history.find(study);
-  if (record) return settingsFrom(recordedSettings(record, history), keys);
+  const subject = history.find(study);
+  if (subject) return settingsFrom(givenSettings(subject, history), keys);
   if (/[./\\]/.test(study) || existsSync(study)) return settingsFrom(await readStudyFile(study), keys);
   const preset = withPreset(study, keys);
   if (preset) return settingsFrom(preset);

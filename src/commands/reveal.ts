@@ -45,8 +45,8 @@ async function chosenStudy(
     if (subject) return subject;
   }
   const ids: string[] = [];
-  const all = await settingsOf(name, keys, async () => history);
-  for (const { settings, inputs } of await readCoins(all, history.workspace, { ask: 'never', network }))
+  const all = await settingsOf(name, keys, history);
+  for (const { settings, inputs } of await readCoins(all, history, { ask: 'never', network }))
     ids.push((await planStudy(settings, inputs, history)).study.id);
   const subject = history.find(ids.length > 1 ? groupId(ids) : ids[0]);
   if (subject) return subject;

@@ -28,10 +28,11 @@ export async function run(options: RunOptions = {}): Promise<StudyResult> {
   const { controls: controlled, rounds: asked, redis, wait, ...keys } = rest;
   const rounds = controlled || asked !== undefined ? wholeNumber('rounds', asked ?? 3, 1, 1000) : 0;
   const workspace = await Workspace.open(dir);
-  const settings = await settingsOf(name, keys, () => History.read(workspace));
+  const history = await History.read(workspace);
+  const settings = await settingsOf(name, keys, history);
   const cluster = await clusterOf(redis, wait);
   try {
-    const coins = await readCoins(settings, workspace, fetchingOf(options));
+    const coins = await readCoins(settings, history, fetchingOf(options));
     const controls = { threads: settings.threads, cluster, signal, onProgress };
     const { result } = await conduct(settings, coins, workspace, { reveal, again, rounds }, controls);
     return { ...result, findings: [...result.findings, ...(cluster?.findings() ?? [])] };

@@ -2,10 +2,12 @@ import { BroadcastChannel, type MessagePort, receiveMessageOnPort } from 'node:w
 import { LRUCache } from 'lru-cache';
 import { hashOf } from './hash.ts';
 
+const MOST_NUMBERS = 2e6;
+
 /** Remembers small results of a slow, pure function, and tells them to the other threads of this process. */
-export class ThreadMemo<Value extends object> {
+export class ThreadMemo<Value extends readonly number[]> {
   readonly #channel: BroadcastChannel;
-  readonly #known = new LRUCache<string, Value>({ max: 1000 });
+  readonly #known = new LRUCache<string, Value>({ maxSize: MOST_NUMBERS, sizeCalculation: ({ length }) => 1 + length });
 
   constructor(name: string) {
     this.#channel = new BroadcastChannel(name).unref();

@@ -54,6 +54,7 @@ export const select: Preparation<Selection, number[]> = {
     keep: whole([1, 3, 10, 20, 50], 1, 10_000),
     threshold: real([0], 0, 1),
   },
+  isShared: ({ by }) => by === 'splits',
   fit: (rows, outcomes, { by, keep, threshold }, checkpoint) =>
     rankFeatures(rows, outcomes, by, checkpoint)
       .filter(({ merit }, rank) => rank === 0 || (rank < keep && merit >= threshold))

@@ -1,4 +1,6 @@
 // What the names of the built-in features mean, for a reader who meets them in a report.
+import { FEATURE_SETS } from '../features/matrix.ts';
+import type { Study } from '../study/study.ts';
 import { type Html, html } from './html.ts';
 
 /** `#` stands for a number of bars, and `*` for a column's name. */
@@ -35,24 +37,26 @@ const MEANINGS: Record<string, string> = {
   'trend#': 'the return of about # bars, against recent volatility',
   rangeSeason: "how wide the range usually is at the next bar's place in the week",
   volumeSeason: "how high the volume usually is at the next bar's place in the week",
-  '*.z': '* against its last 90 bars',
-  '*.longZ': '* against its last 365 bars',
+  '*.z': '*, against its last 90 bars',
+  '*.longZ': '*, against its last 365 bars',
   '*.change': 'the latest change in *, against those of the last 90 bars',
 };
 
 const POST_SERIES: Record<string, string> = {
   'posts.volume': 'the number of posts',
   'posts.mean': 'the mean tone of posts',
-  'posts.bullish': 'the bullish share of posts',
+  'posts.bullish': 'the bullish share of the posts that take a side',
   'posts.disagreement': 'the spread of tone among posts',
-  'posts.weighted': 'the tone of posts weighted by their likes',
+  'posts.weighted': 'the tone of posts, weighted by their likes, reposts and replies',
 };
+
+/** The sets whose features are all z-scores, though their names do not say so. */
+const STANDARDISED = ['indicators', 'returns', 'volatility'];
 
 const entryOf = (table: Record<string, string>, key: string): string | undefined =>
   Object.hasOwn(table, key) ? table[key] : undefined;
 
-/** None for a feature of the user's own, a word, or a column as it stands. */
-export function meaningOf(feature: string): string | undefined {
+function meaningOf(feature: string): string | undefined {
   const [, column, view] = /^(.+)(\.\w+)$/s.exec(feature) ?? [];
   if (column) return entryOf(MEANINGS, `*${view}`)?.replace('*', () => entryOf(POST_SERIES, column) ?? column);
   const [bars] = /\d+$/.exec(feature) ?? [];
@@ -60,7 +64,23 @@ export function meaningOf(feature: string): string | undefined {
   return meaning?.replace(/(about )?# bars/, (span) => (bars === '1' ? 'the last bar' : span.replace('#', `${bars}`)));
 }
 
-export function featureTerms(features: readonly string[]): Html {
-  const terms = features.map((name) => html`<li><code>${name}</code> ${meaningOf(name)}</li>`);
+/** By name, for the features of the study's built-in sets. A column as it stands needs none. */
+export function meaningsIn({ settings, development: { bar, columns } }: Study): Map<string, string | undefined> {
+  const shape = { bar, columns: columns.map(({ name }) => name) };
+  const sets = Object.entries(FEATURE_SETS).filter(
+    ([set]) => set !== 'levels' && settings.features.some((name) => name === set),
+  );
+  return new Map(
+    sets.flatMap(([set, make]) =>
+      make(shape).map(([name]) => [
+        name,
+        STANDARDISED.includes(set) ? `${meaningOf(name)}, against its last 90 bars` : meaningOf(name),
+      ]),
+    ),
+  );
+}
+
+export function featureTerms(features: readonly string[], meanings?: ReturnType<typeof meaningsIn>): Html {
+  const terms = features.map((name) => html`<li><code>${name}</code> ${meanings?.get(name)}</li>`);
   return html`<ul class="features">${terms}</ul>`;
 }

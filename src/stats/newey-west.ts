@@ -1,7 +1,7 @@
 import { centred, dot, mean, withoutRounding } from './moments.ts';
 
 /** The standard error of a mean under autocorrelation: Newey and West (1987), Bartlett weights, divisor n. */
-export function neweyWestError(values: Float64Array, lags: number): number {
+function neweyWestError(values: Float64Array, lags: number): number {
   const n = values.length;
   const deviations = centred(values);
   let variance = dot(deviations, deviations);

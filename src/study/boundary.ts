@@ -4,9 +4,9 @@ import { idOf } from '../core/hash.ts';
 import type { Bars } from '../core/types.ts';
 import { timeOf } from './dates.ts';
 import type { History } from './history.ts';
+import { type Prepared, studyCoin } from './inputs.ts';
 import { looksAt } from './looks.ts';
 import type { StudyRecord } from './record.ts';
-import type { Settings } from './settings.ts';
 
 export const DEVELOPMENT_SHARE = 0.8;
 /** A study gives up dates to keep another's holdout sealed, as long as this share stays for development. */
@@ -17,19 +17,23 @@ export function fingerprintOf({ times, close }: Bars): string {
 }
 
 /** The holdout is the last fifth, or starts earlier where that keeps an earlier study's holdout unseen. */
-export function holdoutRow(settings: Settings, coin: string, bars: Bars, history: History): number {
+export function holdoutRow({ settings, inputs }: Prepared, bars: Bars, history: History): number {
   const { times, bar } = bars;
   if (settings.holdoutFrom !== undefined) return indexFrom(times, timeOf(settings.holdoutFrom));
   const usual = Math.floor(DEVELOPMENT_SHARE * times.length);
   const rowOf = ({ entry }: StudyRecord): number => indexFrom(times, timeOf(entry.dates.holdout));
   const earlier = history
-    .rivals({ coin, fingerprint: fingerprintOf(bars), settings })
-    .filter((rival) => rival.entry.settings.to === settings.to && rowOf(rival) <= usual);
+    .rivals({ coin: studyCoin(settings, inputs), fingerprint: fingerprintOf(bars), settings })
+    .filter((rival) => rowOf(rival) <= usual);
 
   // Bars that only extend an earlier study's leave its holdout where it was, and join it.
   const extended = earlier.find(
     ({ entry }) =>
-      entry.bar === bar && entry.settings.holdoutFrom === undefined && timeOf(entry.dates.first) === times[0],
+      entry.bar === bar &&
+      entry.settings.holdoutFrom === undefined &&
+      timeOf(entry.dates.first) === times[0] &&
+      // An end that short inputs set moves as they grow.
+      (entry.settings.to === settings.to || (entry.data.short && inputs.short)),
   );
   if (extended) return rowOf(extended);
   const sealed = earlier.filter((rival) => rival.finished && looksAt(rival, history).length === 0);

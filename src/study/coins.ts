@@ -7,7 +7,6 @@ import { coinOf, tickerOf, UNNAMED } from '../data/coin.ts';
 import { isFeed } from '../data/services/feeds.ts';
 import type { FetchOptions } from '../data/services/fetch.ts';
 import { writeWhole } from '../workspace/atomic.ts';
-import type { Workspace } from '../workspace/workspace.ts';
 import type { GroupEntry } from './entries.ts';
 import type { History } from './history.ts';
 import { type Prepared, readInputs, readOnce } from './inputs.ts';
@@ -56,16 +55,15 @@ export async function eachCoin(settings: Settings, reading: Controls): Promise<S
   });
 }
 
-export async function readCoins(all: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared[]> {
+export async function readCoins(all: Settings, history: History, fetching: FetchOptions): Promise<Prepared[]> {
   const coins: Prepared[] = [];
-  for (const settings of await eachCoin(all, fetching)) coins.push(await readCoin(settings, workspace, fetching));
+  for (const settings of await eachCoin(all, fetching)) coins.push(await readCoin(settings, history, fetching));
   return coins;
 }
 
 /** Whatever reads a study this way ends its development data on the same date. */
-export async function readCoin(settings: Settings, workspace: Workspace, fetching: FetchOptions): Promise<Prepared> {
-  const inputs = await readInputs(settings, workspace, fetching);
-  return { settings: onSharedDates(settings, inputs), inputs };
+export async function readCoin(settings: Settings, history: History, fetching: FetchOptions): Promise<Prepared> {
+  return onSharedDates({ settings, inputs: await readInputs(settings, history.workspace, fetching) }, history);
 }
 
 /** For a command that takes no more. */

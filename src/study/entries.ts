@@ -24,6 +24,8 @@ export interface DataIds {
   /** The series that posts gave, and their texts if a model read them. */
   readonly posts?: { readonly series: string; readonly texts?: string };
   readonly failures?: readonly Finding[];
+  /** The inputs that set the study's `from` and `to`, if the user did not. */
+  readonly short?: readonly string[];
 }
 
 /** Written before the first trial, and again if the study is run on files that have grown. */

@@ -26,16 +26,16 @@ interface Job {
   readonly ground?: Ground;
 }
 
-interface FoldJob {
+interface Shuffling {
   readonly trial: Trial;
-  readonly fold: Fold;
+  readonly folds: readonly Fold[];
   readonly seed: number;
 }
 
 export type FittingJobs = {
   evaluate(job: Job, checkpoint: Checkpoint): Promise<Evaluation[]>;
-  prepare(job: FoldJob, checkpoint: Checkpoint): Promise<void>;
-  shuffle(job: FoldJob, checkpoint: Checkpoint): Promise<Shuffled | Failure>;
+  prepare(job: { trial: Trial; fold: Fold }, checkpoint: Checkpoint): Promise<void>;
+  shuffle(job: Shuffling, checkpoint: Checkpoint): Promise<Shuffled[] | Failure>;
 };
 
 export default async function fitting(setup: FittingSetup, partsOf = loadParts): Promise<FittingJobs> {
@@ -48,7 +48,14 @@ export default async function fitting(setup: FittingSetup, partsOf = loadParts):
       return evaluator.evaluate(trials, (ground ?? setup).folds, seed, checkpoint);
     },
     prepare: async ({ trial, fold }, checkpoint) => usual.prepare(trial, fold, checkpoint),
-    shuffle: ({ trial, fold, seed }, checkpoint) =>
-      withEachShuffled(usual, trial, fold, seed, checkpoint).catch(failureOf),
+    async shuffle({ trial, folds, seed }, checkpoint) {
+      const shuffled: Shuffled[] = [];
+      try {
+        for (const fold of folds) shuffled.push(await withEachShuffled(usual, trial, fold, seed, checkpoint));
+        return shuffled;
+      } catch (error) {
+        return failureOf(error);
+      }
+    },
   };
 }

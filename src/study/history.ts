@@ -4,12 +4,13 @@ import { hashOf } from '../core/hash.ts';
 import { UNNAMED } from '../data/coin.ts';
 import { Ledger, type Recorded } from '../workspace/ledger.ts';
 import type { Workspace } from '../workspace/workspace.ts';
+import { timeOf } from './dates.ts';
 import type { Entry, ForecastEntry, GroupEntry, NoteEntry, Span, StudyEntry, StudyEvent } from './entries.ts';
 import { StudyRecord } from './record.ts';
 import type { Settings } from './settings.ts';
 
 export function overlap(a: Span, b: Span): boolean {
-  return Date.parse(a.from) < Date.parse(b.to) && Date.parse(b.from) < Date.parse(a.to);
+  return timeOf(a.from) < timeOf(b.to) && timeOf(b.from) < timeOf(a.to);
 }
 
 /** The entry's outlooks at horizons that the log lacks for its bar. */

@@ -31,6 +31,8 @@ export interface Inputs {
   readonly with: readonly (Dataset | undefined)[];
   readonly posts?: StudyPosts;
   readonly failures?: readonly Finding[];
+  /** The names of those whose dates the study keeps to, where they set `from` and `to` in place of the user. */
+  readonly short?: readonly string[];
 }
 
 /** One coin's settings, and the data that they name. */
@@ -97,7 +99,7 @@ async function readSeries(settings: Settings, workspace: Workspace, fetching: Fe
 
 export async function storeInputs(
   workspace: Workspace,
-  { prices, with: others, posts, failures }: Inputs,
+  { prices, with: others, posts, failures, short }: Inputs,
 ): Promise<DataIds> {
   if (posts?.texts?.bytes) await (await posting()).saveTexts(workspace, posts.texts.id, posts.texts.bytes);
   await saveDatasets(
@@ -109,12 +111,13 @@ export async function storeInputs(
     with: others.map((dataset) => (dataset ? datasetId(dataset) : null)),
     posts: posts && { series: datasetId(posts.series), texts: posts.texts?.id },
     failures,
+    short,
   };
 }
 
 export async function loadInputs(
   workspace: Workspace,
-  { prices, with: others, posts, failures }: DataIds,
+  { prices, with: others, posts, failures, short }: DataIds,
 ): Promise<Inputs> {
   const load = (id: string): Promise<Dataset> => loadDataset(workspace, id);
   const words = posts?.texts === undefined ? undefined : await (await posting()).loadWords(workspace, posts.texts);
@@ -123,6 +126,7 @@ export async function loadInputs(
     with: await Promise.all(others.map((id) => (id === null ? undefined : load(id)))),
     posts: posts && { series: await load(posts.series), words },
     failures,
+    short,
   };
 }
 

@@ -58,3 +58,11 @@ export function forLedger({ threads, ...settings }: Settings, { workspace }: His
 export function recordedSettings({ entry }: Pick<Subject, 'entry'>, { workspace }: History): Settings {
   return mapPaths(entry.settings, (path) => relative('.', resolve(workspace.dir, path)));
 }
+
+/** The same, less the dates that short inputs set: other files, or longer ones, must set their own. */
+export function givenSettings(subject: Subject, history: History): Settings {
+  const settings = recordedSettings(subject, history);
+  return subject.studies.some(({ entry }) => entry.data.short)
+    ? { ...settings, from: undefined, to: undefined }
+    : settings;
+}

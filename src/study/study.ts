@@ -45,7 +45,7 @@ export async function planStudy(
   history: History,
 ): Promise<{ study: Study; inputs: Inputs }> {
   const bars = studyBars(settings, read);
-  const end = holdoutRow(settings, studyCoin(settings, read), bars, history);
+  const end = holdoutRow({ settings, inputs: read }, bars, history);
   checkLength(settings, read, bars, end);
   const inputs = asSeenBefore(read, bars.times[end]);
   if (
@@ -65,7 +65,8 @@ export function planLook(
   changes: Partial<Settings> = {},
 ): ReturnType<typeof planStudy> {
   const [bars, coin] = [studyBars(settings, read), studyCoin(settings, read)];
-  const [own, sealed] = [holdoutRow(settings, coin, bars, history), Math.min(...sealedRows(coin, bars, history))];
+  const own = holdoutRow({ settings, inputs: read }, bars, history);
+  const sealed = Math.min(...sealedRows(coin, bars, history));
   if (sealed < Math.min(own, fewestBars(settings).development)) {
     throw new InputError(
       `Too few of these dates lie before ${formatTime(bars.times[sealed])}, where a sealed holdout of ${coin} has begun. Give earlier dates, or reveal that study first.`,

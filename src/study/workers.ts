@@ -4,7 +4,7 @@ import type { Evaluation } from './evaluate.ts';
 import type fitting from './fitting.ts';
 import type { FittingSetup, Ground } from './fitting.ts';
 import { type Pool, withPool } from './pool.ts';
-import type { Trial } from './trial.ts';
+import { PREPARATIONS, type Trial } from './trial.ts';
 
 export interface Workers extends Pool<typeof fitting> {
   evaluate(trials: readonly Trial[], seed: number, ground?: Ground): Promise<Evaluation[] | undefined>;
@@ -25,21 +25,21 @@ export function withWorkers<Result>(
     jobs: device === 'cpu' ? jobs : 1,
   };
   return withPool<typeof fitting, Result>(work, controls, (pool) => {
-    const ranked = new Set<string>();
+    const begun = new Set<string>();
     const evaluate: Workers['evaluate'] = (trials, seed, ground) => {
-      const ranking = !ground && pool.threads > 1 && trials.length > 0 && slowRanking(trials[0]);
-      // Otherwise each thread would rank every fold for itself. A failure shows again when the trial is fitted.
-      if (ranking && isNew(ranked, ranking))
-        for (const fold of folds) pool.run('prepare', { trial: trials[0], fold, seed }).catch(() => {});
+      const shared = !ground && pool.threads > 1 && trials.length > 0 && sharedWork(trials[0]);
+      // Otherwise each thread would prepare every fold for itself. A failure shows again when the trial is fitted.
+      if (shared && isNew(begun, shared))
+        for (const fold of folds) pool.run('prepare', { trial: trials[0], fold }).catch(() => {});
       return pool.run('evaluate', { trials, seed, ground }).catch((error) => ended(trials, error));
     };
     return use({ ...pool, evaluate });
   });
 }
 
-/** Names the rows that a trial ranks with a booster, if it does. Threads tell each other those rankings. */
-function slowRanking({ target, features, prepare }: Trial): string | false {
-  const step = prepare.findIndex(({ params }) => params.by === 'splits');
+/** Names the rows on which a trial takes a step whose results threads tell each other, if it takes one. */
+function sharedWork({ target, features, prepare }: Trial): string | false {
+  const step = prepare.findIndex(({ name, params }) => PREPARATIONS[name].isShared?.(params));
   return step >= 0 && JSON.stringify([target, features, prepare.slice(0, step)]);
 }
 

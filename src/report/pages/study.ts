@@ -31,7 +31,7 @@ export async function renderReport(assessment: Assessment): Promise<{ page: stri
     studyHeader(result),
     scoresSection(assessment),
     rangesSection(result),
-    contributionsSection(result),
+    contributionsSection(assessment),
     tradingSection(periods),
     tearSheetSection(periods[periods.length - 1]),
     luckSection(result.luck, periods[periods.length - 1]),

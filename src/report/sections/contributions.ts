@@ -1,6 +1,6 @@
 import { signedPercent } from '../../core/format.ts';
-import type { StudyResult } from '../../study/assessment.ts';
-import { featureTerms } from '../feature-terms.ts';
+import type { Assessment, StudyResult } from '../../study/assessment.ts';
+import { featureTerms, meaningsIn } from '../feature-terms.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table } from '../html.ts';
 
@@ -8,7 +8,8 @@ const ANSWERS = { helps: 'Helps', hurts: 'Hurts', 'not-shown': 'Not shown', unus
 
 const skillText = (value: number): string => signedPercent(value, 2);
 
-export function contributionsSection(result: StudyResult): Html | false {
+export function contributionsSection(assessment: Assessment): Html | false {
+  const { result } = assessment;
   const { contributions, importance } = result;
   return (
     contributions.length + importance.length > 0 &&
@@ -16,7 +17,7 @@ export function contributionsSection(result: StudyResult): Html | false {
 <section>
   <h2>${contributions.length > 0 ? 'Does each input help?' : 'What it goes by'}</h2>
   ${contributions.length > 0 && answersBlock(result)}
-  ${importance.length > 0 && importanceBlock(result)}
+  ${importance.length > 0 && importanceBlock(assessment)}
 </section>`
   );
 }
@@ -34,12 +35,15 @@ function answersBlock({ contributions }: StudyResult): Html {
   ${table([['', 'Answer', 'Skill with it', 'Without', 'Gain', 'Interval'], ...rows], 'll')}`;
 }
 
-function importanceBlock({ importance, contributions, verdict }: StudyResult): Html {
+function importanceBlock({ result: { importance, contributions, verdict }, study }: Assessment): Html {
   const rows = importance.map(({ feature, gain, low, high }) => ({ name: feature, value: gain, low, high }));
   return html`
   ${contributions.length > 0 && html`<h3>The features that it leans on</h3>`}
   <p>Each feature in turn had its values swapped for those of other dates, after fitting.
   ${verdict !== 'edge' && 'A model leans on something even when it has no edge.'}</p>
   ${figure({ type: 'ranges', rows, format: '.2~%', mark: { name: 'no loss', value: 0 } }, html`<b>Skill lost</b> on the validation dates, with its 95% interval`)}
-  ${featureTerms(rows.map(({ name }) => name))}`;
+  ${featureTerms(
+    rows.map(({ name }) => name),
+    meaningsIn(study),
+  )}`;
 }

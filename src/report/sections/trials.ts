@@ -1,10 +1,11 @@
 import { count, fixed, percent, settings, signedPercent } from '../../core/format.ts';
+import { readsWords } from '../../sentiment/words/models.ts';
 import { mean } from '../../stats/moments.ts';
 import type { Assessment, StudyResult } from '../../study/assessment.ts';
 import type { ScoredTrial } from '../../study/entries.ts';
 import { costOf } from '../../study/record.ts';
 import { describePoint } from '../../study/trial.ts';
-import { featureTerms } from '../feature-terms.ts';
+import { featureTerms, meaningsIn } from '../feature-terms.ts';
 import { figure } from '../figure.ts';
 import { type Html, html, table, term } from '../html.ts';
 
@@ -41,7 +42,9 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
       ...(risk ? [] : [percent(accuracy)]),
       fixed(sharpe),
     ]);
-  const { features } = result.winner;
+  const { features, model } = result.winner;
+  // A word such as "return" is not the feature of that name.
+  const meanings = readsWords(model) ? undefined : meaningsIn(study);
   const ahead = ranked.filter(({ skill }) => skill > 0).length;
   const median = ranked.map(({ skill }) => skill).sort((a, b) => a - b)[ranked.length >> 1];
   return html`
@@ -49,7 +52,7 @@ export function trialsSection({ result, record, study, periods }: Assessment): H
   <h2>Every trial</h2>
   <p>Of ${count(result.trials, 'trial')}, ${ahead === 0 ? 'none' : fixed(ahead, 0)} had a lower loss than the best baseline, and the middle one had a skill of ${signedPercent(median, 2)}.
   The best of many tries tends to look good even when none has an edge, which is what the p-value is corrected for.</p>
-  ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest:</p>${featureTerms(features)}`}
+  ${features.length > 0 && html`<p>In its last fit on validation, the winner ranked these features highest:</p>${featureTerms(features, meanings)}`}
   ${figure({ type: 'trials', points, ...scale }, html`<b>Validation ${bySharpe ? 'Sharpe ratio' : 'skill'}</b> of ${stride > 1 ? `one trial in ${stride}` : 'each trial'}`)}
   ${table([['The best trials', 'Skill', ...(risk ? [] : ['Accuracy']), 'Sharpe'], ...rows])}
   ${seedsBlock(result)}

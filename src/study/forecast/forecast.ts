@@ -147,7 +147,9 @@ async function hear(
   { read, history, controls }: { read: ReturnType<typeof readerOf>; history: History; controls: Controls },
 ): Promise<Series | Finding> {
   const recorded = recordedSettings(record, history);
-  const own = { ...recorded, device: settings.device, ...(named.includes(record) && dataKeysOf(settings)) };
+  // The start that short inputs gave a study is not among the settings that were asked for.
+  const asked = dataKeysOf({ ...settings, from: settings.from ?? (record.entry.data.short && recorded.from) });
+  const own = { ...recorded, device: settings.device, ...(named.includes(record) && asked) };
   try {
     const data = await read(own);
     const bars = barsUpTo(moment, own, data);
@@ -156,7 +158,7 @@ async function hear(
     return await winnerSeries(record, own, data, bars, history, controls);
   } catch (error) {
     // One broken study must not stop the day's forecast, unless it was asked for, or the data that was asked for is stale.
-    const isOwnData = hashOf(dataKeysOf(own)) === hashOf(dataKeysOf(settings));
+    const isOwnData = hashOf(dataKeysOf(own)) === hashOf(asked);
     if (
       !(error instanceof InputError) ||
       error instanceof Busy ||

@@ -6,6 +6,7 @@ import { COVERAGES } from '../../evidence/ranges.ts';
 import { TARGETS } from '../../features/labels.ts';
 import { LOSSES } from '../../stats/loss.ts';
 import { sum } from '../../stats/moments.ts';
+import { timeOf } from '../dates.ts';
 import type { ForecastEntry } from '../entries.ts';
 import type { Chance, LiveRecord } from './outlook.ts';
 
@@ -15,8 +16,8 @@ const SAME_MARKET = 0.03;
 const BAD_TICK = 3;
 
 function closeOn(date: string, { times, close }: Bars): number | undefined {
-  const row = indexFrom(times, Date.parse(date));
-  return times[row] === Date.parse(date) ? close[row] : undefined;
+  const row = indexFrom(times, timeOf(date));
+  return times[row] === timeOf(date) ? close[row] : undefined;
 }
 
 /** Why these prices must not enter the log, or score it. */

@@ -14,6 +14,7 @@ import { horizonOf, trialOf } from '../trial.ts';
 import type { Workers } from '../workers.ts';
 import type { Contribution } from './results.ts';
 import { feeds, type Source } from './sources.ts';
+import { stretchesOf } from './stretches.ts';
 
 /** The runners-up that get a chance to do as well without a source, besides the best trial of each model. */
 const CHALLENGERS = 3;
@@ -34,7 +35,7 @@ export function contributionsOf(
   workers: Workers,
 ): Promise<Contribution[]> {
   const {
-    study: { settings, folds },
+    study: { settings },
     stage,
   } = context;
   const { ranked, gains, used, bootstrap } = leader;
@@ -47,12 +48,7 @@ export function contributionsOf(
         settings.features.some(isModule) || columns.some((column) => feeds(column, used)),
   );
   const baseline = new Float64Array(gains.length);
-  // Spare threads share a source's folds. A user's model may carry something from one fold to the next.
-  const spare = settings.models.some(isModule) ? 1 : Math.floor(workers.threads / Math.max(1, usedSources.length));
-  const size = Math.ceil(folds.length / Math.max(1, spare));
-  const stretches = Array.from({ length: Math.ceil(folds.length / size) }, (_, i) =>
-    folds.slice(i * size, (i + 1) * size),
-  );
+  const stretches = stretchesOf(context.study, Math.floor(workers.threads / Math.max(1, usedSources.length)));
 
   const weigh = async (source: Source): Promise<Contribution> => {
     const { name } = source;

@@ -5,7 +5,6 @@ import { gainsOver } from '../../evidence/scorecard.ts';
 import { intervalOf } from '../../stats/bootstrap.ts';
 import { mean } from '../../stats/moments.ts';
 import type { ScoredTrial } from '../entries.ts';
-import { isFailure } from '../evaluate.ts';
 import { type Inputs, usesOf } from '../inputs.ts';
 import type { Context } from '../search/recording.ts';
 import { horizonOf, trialOf } from '../trial.ts';
@@ -15,6 +14,7 @@ import { checkModels } from './leak-check.ts';
 import type { Probes } from './results.ts';
 import { joinShuffled, type Shuffled } from './shuffle.ts';
 import { sourcesOf } from './sources.ts';
+import { stretchesOf } from './stretches.ts';
 
 const LISTED_FEATURES = 15;
 
@@ -46,12 +46,14 @@ async function explain(
   const { settings } = study;
   const card = stage.card(horizonOf(settings, all[0]));
   const trial = trialOf(settings, all[0]);
-  const folds = await Promise.all(
-    stage.folds.map((fold) => workers.run('shuffle', { trial, fold, seed: settings.seed })),
+  const parts = await Promise.all(
+    stretchesOf(study, study.folds.length).map((folds) =>
+      workers.run('shuffle', { trial, folds, seed: settings.seed }),
+    ),
   );
-  if (!folds.every((fold): fold is Shuffled => fold !== undefined && !isFailure(fold)))
+  if (!parts.every((part): part is Shuffled[] => Array.isArray(part)))
     return { contributions: [], used: [], importance: [] };
-  const shuffled = joinShuffled(folds);
+  const shuffled = joinShuffled(parts.flat());
   const gains = gainsOver(card, shuffled.predictions);
   const bootstrap = bootstrapFor(gains.length, card.horizon, stage.panel.bar);
   const importance = [...shuffled.without]
