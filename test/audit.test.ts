@@ -111,6 +111,16 @@ test("a call on Tokyo's days is not traded before it was made", async () => {
   expect([verdict, scores.from, findings.at(-1).code]).toEqual(['no-edge', '2016-01-01', 'other-zone']);
 });
 
+test("a file's own closes show that the prices are another coin's", async () => {
+  const rows = Array.from(times, (time, day) => `${formatTime(time)},${close[day] / 16}`);
+  const other = fileWith(['date,close', ...rows].join('\n'), 'other.csv');
+  const against = (prices) => audited((day) => Number(skilled[day]), { prices });
+  expect((await against(other)).findings).toContainEqual(
+    expect.objectContaining({ code: 'other-prices', message: expect.stringContaining('16 times') }),
+  );
+  expect(codes(await against(prices))).not.toContain('other-prices');
+});
+
 test('rounded prices earn no edge from their flicker', async () => {
   const flicker = (day) => 10 + Number(guessed[day]) + Number(day % 200 < 100);
   const rows = Array.from(times, (time, day) => `${formatTime(time)},${flicker(day)},${guessed[day] ? 0.02 : 0.48}`);

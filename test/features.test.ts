@@ -217,19 +217,22 @@ describe('preparation', () => {
   });
 });
 
-test("a report can explain every feature of a study's built-in sets that is not a column as it stands", () => {
+test('a report can explain every feature of a study that is not a column as it stands', () => {
   const { levels, candles, ...derived } = FEATURE_SETS;
-  const development = { bar: HOUR, columns: [{ name: 'posts.mean' }, { name: 'a.$&' }] };
-  const meanings = meaningsIn({ settings: { features: Object.keys(derived) }, development });
+  const featureSets = { ...derived, 'mine.js': () => ['return', 'range999'].map((name) => [name, () => 0]) };
+  const meanings = meaningsIn({
+    settings: { features: Object.keys(featureSets) },
+    development: { bar: HOUR, columns: [{ name: 'posts.mean' }, { name: 'a.$&' }] },
+    parts: { featureSets },
+  });
   expect([...meanings.values()].filter((meaning) => /[#*]|undefined/.test(String(meaning)))).toEqual([]);
-  expect(['logReturn1', 'range12', 'posts.mean.z', 'a.$&.longZ', 'range999'].map((name) => meanings.get(name))).toEqual(
-    [
-      'the return over the last bar, against its last 90 bars',
-      'the high-to-low range of about 12 bars, against recent volatility',
-      'the mean tone of posts, against its last 90 bars',
-      'a.$&, against its last 365 bars',
-      undefined,
-    ],
-  );
-  expect(meaningsIn({ settings: { features: ['./mine.js'] }, development }).size).toBe(0);
+  expect(Object.fromEntries(meanings)).toMatchObject({
+    return: "the last bar's return, against its last 90 bars",
+    logReturn1: 'the log return over the last bar, against its last 90 bars',
+    range12: 'the high-to-low range of about 12 bars, against recent volatility',
+    'posts.mean.z': 'the mean tone of posts, against its last 90 bars',
+    'a.$&.longZ': 'a.$&, against its last 365 bars',
+    'return (2)': 'from mine.js',
+    range999: 'from mine.js',
+  });
 });

@@ -331,6 +331,9 @@ test('`sentiment score FILE` writes every post and the daily series, and no text
     ['ETH', '1', '0'],
   ]);
   await expect(sentimentScoreFiles({ files: file, out: file })).rejects.toThrow('would overwrite');
+  const [mine, earlier] = [fileWith('date,close\n'), fileWith('id,time,author,text,score,BTC\n')];
+  await expect(sentimentScoreFiles({ files: file, out: mine })).rejects.toThrow('something other than scores');
+  expect((await sentimentScoreFiles({ files: file, out: earlier, dir: folder() })).written).toEqual([earlier]);
 });
 
 describe('classifiers of single posts', () => {

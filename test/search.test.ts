@@ -190,10 +190,16 @@ describe('your own parts', () => {
     ['price', '1e200', 'predicted 1e+200, not a return'],
     ['direction', '-0.3', 'not a probability'],
     ['direction', 'null', 'returned null, not a number'],
+    ['direction', '[0.5]', 'returned [ 0.5 ], not a number'],
+    ['direction', '\n\nnothing', 'nothing is not defined (line 3)'],
   ])('for %s, a prediction of %s fails its trial and earns no edge', async (target, value, message) => {
     const models = ['linear', fileWith(`export default { fit() {}, predict: () => ${value} };`, 'odd.mjs')];
     const { verdict, findings } = await run({ ...simulatedStudy(), target, models });
     expect([verdict, findings[0].message]).toEqual(['no-edge', expect.stringContaining(message)]);
+  });
+
+  test('a function in place of a module is refused', async () => {
+    await expect(run({ ...simulatedStudy(), features: [() => ({})] })).rejects.toThrow(/a function, but must be.*path/);
   });
 
   test('what a module logs stays out of the JSON, and a second Ctrl-C ends one that never returns', async () => {

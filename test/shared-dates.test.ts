@@ -33,16 +33,26 @@ describe('inputs that would miss most of validation', () => {
     const { dates, findings } = await run(study);
     expect(dates.holdout).toBe('2017-10-02');
     expect(looks.map((look) => look.dates.to)).toEqual(['2017-10-01', '2017-10-01']);
-    expect(noteIn(looks[0])).toHaveLength(1);
+    expect(looks.flatMap(noteIn)).toHaveLength(2);
     expect(findings.map(({ code }) => code)).not.toContain('seen-earlier');
   });
 
   test.each([
     ['share too few dates', [0, 800], [500, 1000]],
-    ['would leave another file without a fair test', [0, 700], [700, 2000]],
-  ])('change no date where they %s', async (_, ...stretches) => {
-    const result = await run(studyWith(...stretches));
+    ['would leave another file without a fair test', [0, 800], [800, 2000]],
+  ])('are refused before any try where they %s, unless dates are given', async (_, ...stretches) => {
+    const study = studyWith(...stretches);
+    await expect(run(study)).rejects.toThrow(/Study file0.csv without the others, or go on with --from 2016-01-01/);
+    expect((await ledger({ dir: study.dir })).studies).toEqual([]);
+    const result = await run({ ...study, from: '2016-01-01' });
     expect([result.dates.first, result.dates.last, noteIn(result)]).toEqual(['2016-01-01', '2021-06-22', []]);
+    // Nothing is left to lose.
+    expect((await run(study)).study).toBe(result.study);
+  });
+
+  test('change no date where they are too short for any study', async () => {
+    const result = await run(studyWith([700, 1000]));
+    expect([result.verdict, result.dates.first, noteIn(result)]).toEqual(['too-little-data', '2016-01-01', []]);
   });
 });
 

@@ -8,10 +8,10 @@ test("a thread takes another's result for equal inputs, and makes its own for an
   const memo = new ThreadMemo('squares');
   const built = new URL('../dist/core/thread-memo.js', import.meta.url);
   const theirs = `import('${built}').then(({ ThreadMemo }) =>
-    new ThreadMemo('squares').get([Float64Array.of(2, 3)], () => ({ by: 'the worker' })))`;
+    new ThreadMemo('squares').get([Float64Array.of(2, 3)], () => [4, 9]))`;
   await once(new Worker(theirs, { eval: true }), 'exit');
-  const own = () => ({ by: 'this thread' });
-  expect(memo.get([floats(2, 3)], own)).toEqual({ by: 'the worker' });
-  expect(memo.get([floats(2, 4)], own)).toEqual({ by: 'this thread' });
-  expect(new ThreadMemo('cubes').get([floats(2, 3)], own)).toEqual({ by: 'this thread' });
+  const own = () => [0];
+  expect(memo.get([floats(2, 3)], own)).toEqual([4, 9]);
+  expect(memo.get([floats(2, 4)], own)).toEqual([0]);
+  expect(new ThreadMemo('cubes').get([floats(2, 3)], own)).toEqual([0]);
 });

@@ -6,7 +6,10 @@ import { type AutopsyResult, dissect } from '../leaks/autopsy.ts';
 import { BUGS, type BugName } from '../leaks/bugs.ts';
 import { renderAutopsy } from '../report/pages/autopsy.ts';
 import { oneCoin, readCoin } from '../study/coins.ts';
+import { thinInputs } from '../study/coverage.ts';
 import { History } from '../study/history.ts';
+import { sharedDatesFindings } from '../study/shared-dates.ts';
+import { stageOf } from '../study/stage.ts';
 import { planLook } from '../study/study.ts';
 import { settingsFrom } from '../study/study-file.ts';
 import { Workspace } from '../workspace/workspace.ts';
@@ -40,6 +43,7 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     folds,
   } = study;
 
+  const card = (await stageOf(settings, study.development, folds)).card(settings.horizon[0]);
   const id = idOf([study.id, bugs]);
   const [from, to] = [times[folds[0].start], times[times.length - 1]].map(formatTime);
   const result: AutopsyResult = {
@@ -51,6 +55,14 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     dates: { from, to, holdout: study.dates.holdout },
     seeds: settings.seeds,
     ...(await dissect(study, inputs, { threads: settings.threads, signal, onProgress }, bugs)),
+    findings: [
+      ...sharedDatesFindings(settings, inputs),
+      ...thinInputs(settings, inputs, card, study.development, 'validation').map(({ message }) => ({
+        code: 'thin-input',
+        message,
+      })),
+      ...(inputs.failures ?? []),
+    ],
   };
   const subject = some(inputs.prices.map((prices) => prices.name));
   await publishNoted(

@@ -5,6 +5,7 @@ import type { StudyResult } from '../study/assessment.ts';
 import type { Cluster } from '../study/cluster/cluster.ts';
 import { readCoins } from '../study/coins.ts';
 import { History } from '../study/history.ts';
+import { checkShortInputs } from '../study/shared-dates.ts';
 import { Workspace } from '../workspace/workspace.ts';
 import { conduct } from './conduct.ts';
 import { fetchingOf, type StudyOptions, settingsOf } from './options.ts';
@@ -33,6 +34,7 @@ export async function run(options: RunOptions = {}): Promise<StudyResult> {
   const cluster = await clusterOf(redis, wait);
   try {
     const coins = await readCoins(settings, history, fetchingOf(options));
+    for (const coin of coins) checkShortInputs(coin, history);
     const controls = { threads: settings.threads, cluster, signal, onProgress };
     const { result } = await conduct(settings, coins, workspace, { reveal, again, rounds }, controls);
     return { ...result, findings: [...result.findings, ...(cluster?.findings() ?? [])] };

@@ -1,5 +1,6 @@
-import { existsSync, statSync } from 'node:fs';
+import { createReadStream, existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { isNew, listOf, type Several } from '../core/arrays.ts';
 import { codeOf, InputError, systemProblem } from '../core/errors.ts';
 import { badOption } from '../core/options.ts';
@@ -9,7 +10,7 @@ import { CoinFinder } from '../sentiment/coins/finder.ts';
 import { type Filters, filterPosts } from '../sentiment/posts/filter.ts';
 import type { PostReading } from '../sentiment/posts/read.ts';
 import { DEFAULT_SCORER, openScorer } from '../sentiment/scorers.ts';
-import { dailyLines, postLines } from '../sentiment/series/export.ts';
+import { dailyLines, HEADERS, postLines } from '../sentiment/series/export.ts';
 import { gatherPosts } from '../sentiment/series/gather.ts';
 import { scorePosts } from '../sentiment/series/scores.ts';
 import { questionsOf } from '../sentiment/series/subjects.ts';
@@ -45,6 +46,7 @@ export async function sentimentScoreFiles(options: ScoreFilesOptions): Promise<S
   const files = listOf(options.files);
   const written = [out, daily].flatMap((path) => (path === undefined ? [] : resolve(path)));
   checkTargets(files, written);
+  for (const path of written) await checkReplaceable(path);
   if (daily === undefined && (accounts ?? language))
     throw new InputError('Filters apply to the daily series only. Add --daily FILE.');
   const settled = options.settled === undefined ? undefined : parseDuration(options.settled);
@@ -90,6 +92,16 @@ function checkTargets(files: readonly string[], targets: readonly string[]): voi
   const clash = targets.find((path) => !isNew(taken, identity(path)));
   if (clash)
     throw new InputError(`Writing ${clash} would overwrite another file of this command. Choose another name.`);
+}
+
+/** Only earlier scores are written over. */
+async function checkReplaceable(path: string): Promise<void> {
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) return;
+  const start = await text(createReadStream(path, { end: 100 }));
+  if (start !== '' && !Object.values(HEADERS).some((header) => start.startsWith(header)))
+    throw new InputError(
+      `${path} exists, and holds something other than scores. Choose another name, or delete it first.`,
+    );
 }
 
 async function writeOutput(path: string, lines: Iterable<string>): Promise<void> {

@@ -65,7 +65,8 @@ const FILE_PROBLEMS: Record<string, string> = {
 /** Restates a failure to read one of the user's files as bad input. */
 export function unreadable(file: string, error: unknown): unknown {
   const problem = FILE_PROBLEMS[codeOf(error) ?? ''];
-  return problem ? new InputError(`Cannot read ${file}: ${problem}`) : error;
+  const listed = /\.\w+,/.test(file) ? ' For several files, repeat the flag.' : '';
+  return problem ? new InputError(`Cannot read ${file}: ${problem}${listed}`) : error;
 }
 
 const FULL = 'Free some space, and repeat the command: it goes on from the last recorded step.';

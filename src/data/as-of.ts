@@ -120,8 +120,10 @@ export function describeLag(dataset: Dataset, bar: number, lag?: number): string
   if (source.known) return source.known + (lag ? `, and at least ${formatDuration(lag)} after its period ends` : '');
   // A midweek row stands for all.
   const delay = lagOf([dataset.source], lag)(0, dataset.period);
-  const when = delay === 0 ? 'as' : `${formatDuration(Math.abs(delay))} ${delay < 0 ? 'before' : 'after'}`;
-  const known = `known ${when} its period ends`;
+  const known =
+    delay < 0
+      ? `published ${formatDuration(dataset.period + delay)} into its period`
+      : `known ${delay === 0 ? 'as' : `${formatDuration(delay)} after`} its period ends`;
   if (dataset.period !== DAY || bar !== DAY) return known;
   const days = Math.ceil(delay / DAY);
   const close = days <= 0 ? "that day's close" : days === 1 ? "the next day's close" : `the close ${days} days later`;

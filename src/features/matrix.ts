@@ -21,10 +21,22 @@ export const FEATURE_SETS = {
   risk,
 } satisfies Record<string, FeatureSet>;
 
+/** Each set's fresh features. A name that is taken gets a number, as in `return (2)`. */
+export function featuresOf({ bar, columns }: Panel, sets: readonly FeatureSet[]): ReturnType<FeatureSet>[] {
+  const shape = { bar, columns: columns.map(({ name }) => name) };
+  const uses = new Map<string, number>();
+  return sets.map((set) =>
+    set(shape).map(([name, indicator]) => {
+      const use = (uses.get(name) ?? 0) + 1;
+      uses.set(name, use);
+      return [use === 1 ? name : `${name} (${use})`, indicator];
+    }),
+  );
+}
+
 /** Plays the panel to the features, one bar at a time. A missing value becomes 0, the trailing mean of a z-score. */
 export function featureRows(panel: Panel, sets: readonly FeatureSet[]): Rows {
-  const shape = { bar: panel.bar, columns: panel.columns.map(({ name }) => name) };
-  const features = sets.flatMap((set) => set(shape));
+  const features = featuresOf(panel, sets).flat();
   const steps = features.map(([, indicator]) => indicator);
   const values = new Float32Array(panel.times.length * steps.length);
   const latest = new Float64Array(panel.columns.length);

@@ -1,7 +1,9 @@
 // How much accuracy each known bug manufactures, on a study's own data and models.
+
 import { mapValues } from '../core/arrays.ts';
 import type { Controls } from '../core/controls.ts';
 import { InputError } from '../core/errors.ts';
+import type { Finding } from '../core/types.ts';
 import { readsWords } from '../sentiment/words/models.ts';
 import { mean } from '../stats/moments.ts';
 import { isFailure } from '../study/evaluate.ts';
@@ -57,6 +59,7 @@ export interface AutopsyResult {
   /** The setting that stands for each model. */
   readonly models: readonly Point[];
   readonly bugs: readonly BugResult[];
+  readonly findings: readonly Finding[];
 }
 
 /** `only` names the bugs to show beside the honest run. */

@@ -1,5 +1,6 @@
 // What the names of the built-in features mean, for a reader who meets them in a report.
-import { FEATURE_SETS } from '../features/matrix.ts';
+import { featuresOf } from '../features/matrix.ts';
+import { isModule, partName } from '../study/modules.ts';
 import type { Study } from '../study/study.ts';
 import { type Html, html } from './html.ts';
 
@@ -18,7 +19,7 @@ const MEANINGS: Record<string, string> = {
   obv: 'on-balance volume: that of all rises so far, less that of all falls',
   'vwap#': 'the mean price of # bars, weighted by volume',
   'relativeVolume#': 'volume against its mean over # bars',
-  'logReturn#': 'the return over # bars',
+  'logReturn#': 'the log return over # bars',
   'rangeVolatility#': 'volatility, from the highs and lows of # bars',
   'realisedVolatility#': 'volatility, from the returns of # bars',
   closeInRange: "where the close lies between the bar's low and high",
@@ -64,20 +65,19 @@ function meaningOf(feature: string): string | undefined {
   return meaning?.replace(/(about )?# bars/, (span) => (bars === '1' ? 'the last bar' : span.replace('#', `${bars}`)));
 }
 
-/** By name, for the features of the study's built-in sets. A column as it stands needs none. */
-export function meaningsIn({ settings, development: { bar, columns } }: Study): Map<string, string | undefined> {
-  const shape = { bar, columns: columns.map(({ name }) => name) };
-  const sets = Object.entries(FEATURE_SETS).filter(
-    ([set]) => set !== 'levels' && settings.features.some((name) => name === set),
+/** By name, for the study's features. A column as it stands needs none. */
+export function meaningsIn({ settings, development, parts }: Study): Map<string, string | undefined> {
+  const sets = settings.features.map(partName);
+  const explain = (set: string, name: string): string | undefined => {
+    if (isModule(set)) return `from ${set}`;
+    const meaning = set === 'levels' ? undefined : meaningOf(name.replace(/ \(\d+\)$/, ''));
+    return STANDARDISED.includes(set) ? `${meaning}, against its last 90 bars` : meaning;
+  };
+  const features = featuresOf(
+    development,
+    sets.map((set) => parts.featureSets[set]),
   );
-  return new Map(
-    sets.flatMap(([set, make]) =>
-      make(shape).map(([name]) => [
-        name,
-        STANDARDISED.includes(set) ? `${meaningOf(name)}, against its last 90 bars` : meaningOf(name),
-      ]),
-    ),
-  );
+  return new Map(features.flatMap((own, i) => own.map(([name]) => [name, explain(sets[i], name)] as const)));
 }
 
 export function featureTerms(features: readonly string[], meanings?: ReturnType<typeof meaningsIn>): Html {

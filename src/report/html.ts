@@ -21,15 +21,19 @@ function render(content: Content): string {
   return String(content).replace(/[&<>"']/g, (mark) => `&#${mark.charCodeAt(0)};`);
 }
 
+const MOST_CARDS = 12;
+
 /** A heading, then rows that are named by their first cell. `align` has an `l` or `r` for the first columns; the rest go right. */
 export function table([heading, ...rows]: readonly (readonly Content[])[], align = 'l'): Html {
+  // On a phone, each row of a short, wide table becomes a card whose cells carry their headings.
+  const isWide = heading.length > 3 && rows.length <= MOST_CARDS && heading.every((cell) => typeof cell === 'string');
   const line = (cells: readonly Content[], scope: 'col' | 'row'): Html =>
     html`<tr>${cells.map((cell, i) =>
       scope === 'col' || i === 0
         ? html`<th scope="${scope}" class="${align[i] ?? 'r'}">${cell}</th>`
-        : html`<td class="${align[i] ?? 'r'}">${cell}</td>`,
+        : html`<td class="${align[i] ?? 'r'}"${isWide && html` data-heading="${heading[i]}"`}>${cell}</td>`,
     )}</tr>`;
-  return html`<div class="scroll"><table><thead>${line(heading, 'col')}</thead><tbody>${rows.map((row) => line(row, 'row'))}</tbody></table></div>`;
+  return html`<div class="scroll"><table${isWide && html` class="wide"`}><thead>${line(heading, 'col')}</thead><tbody>${rows.map((row) => line(row, 'row'))}</tbody></table></div>`;
 }
 
 /** A name with its meaning in small print below. */

@@ -16,15 +16,19 @@ export function fingerprintOf({ times, close }: Bars): string {
   return idOf([times.subarray(0, 100), close.subarray(0, 100)]);
 }
 
+/** The recorded studies of this coin and target. */
+export function rivalsOf({ settings, inputs }: Prepared, bars: Bars, history: History): StudyRecord[] {
+  return history.rivals({ coin: studyCoin(settings, inputs), fingerprint: fingerprintOf(bars), settings });
+}
+
 /** The holdout is the last fifth, or starts earlier where that keeps an earlier study's holdout unseen. */
-export function holdoutRow({ settings, inputs }: Prepared, bars: Bars, history: History): number {
+export function holdoutRow(prepared: Prepared, bars: Bars, history: History): number {
+  const { settings, inputs } = prepared;
   const { times, bar } = bars;
   if (settings.holdoutFrom !== undefined) return indexFrom(times, timeOf(settings.holdoutFrom));
   const usual = Math.floor(DEVELOPMENT_SHARE * times.length);
   const rowOf = ({ entry }: StudyRecord): number => indexFrom(times, timeOf(entry.dates.holdout));
-  const earlier = history
-    .rivals({ coin: studyCoin(settings, inputs), fingerprint: fingerprintOf(bars), settings })
-    .filter((rival) => rowOf(rival) <= usual);
+  const earlier = rivalsOf(prepared, bars, history).filter((rival) => rowOf(rival) <= usual);
 
   // Bars that only extend an earlier study's leave its holdout where it was, and join it.
   const extended = earlier.find(

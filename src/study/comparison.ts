@@ -1,7 +1,7 @@
 import { groupBy, minBy } from '../core/arrays.ts';
 import { count, fixed, pValue, signedPercent, some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
-import type { Verdict } from '../evidence/verdict.ts';
+import { LEVELS, type Verdict } from '../evidence/verdict.ts';
 import { TARGETS, type Target } from '../features/labels.ts';
 import type { StudyResult } from './assessment.ts';
 
@@ -32,18 +32,22 @@ export function comparisonOf(id: string, report: string, results: readonly Study
   };
 }
 
-/** One that several coins share is given once. */
+/** One that several coins share is given once, even where it is about each coin's own file. */
 function findingsOf(coins: readonly StudyResult[]): Finding[] {
-  const all = coins.flatMap(({ coin, findings }) => findings.map((finding) => ({ coin, finding })));
-  return groupBy(all, ({ finding }) => finding.message).map((alike) => {
-    const [{ finding }] = alike;
-    return {
-      ...finding,
-      message: `${some(
-        alike.map(({ coin }) => coin),
-        8,
-      )}: ${finding.message}`,
-    };
+  const all = coins.flatMap(({ coin, findings, inputs }) =>
+    findings.map((finding) => {
+      const { file, message } = finding;
+      const ofPrices = inputs.some(({ name, role }) => name === file && role === 'prices');
+      return { coin, finding, text: ofPrices ? message.replace(`${file}: `, '') : message };
+    }),
+  );
+  return groupBy(all, ({ text }) => text).map((alike) => {
+    const [{ finding, text }] = alike;
+    const names = some(
+      alike.map(({ coin }) => coin),
+      8,
+    );
+    return { ...finding, message: `${names}: ${alike.length > 1 ? text : finding.message}` };
   });
 }
 
@@ -64,4 +68,12 @@ export function comparisonTable(coins: readonly StudyResult[]): string[][] {
     ];
   });
   return [['Coin', 'Verdict', 'Horizon', 'Winner', 'Calls', 'Skill', 'p', 'Sharpe', 'Holding'], ...rows];
+}
+
+export function comparisonLegend(coins: readonly StudyResult[]): string {
+  const unconfirmed = coins.filter(
+    ({ verdict, holdout }) => verdict === 'no-edge' && holdout && holdout.pValue < LEVELS.holdout,
+  );
+  const caveat = ` ${some(unconfirmed.map(({ coin }) => coin))} passed on the holdout but not in validation, and an edge needs both.`;
+  return `Skill is the share of the best baseline's loss that the winner saves. Sharpe is its Sharpe ratio after costs, and Holding that of buy and hold.${unconfirmed.length > 0 ? caveat : ''}`;
 }

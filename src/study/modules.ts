@@ -4,6 +4,7 @@ import { readFile, realpath } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { inspect } from 'node:util';
 import { z } from 'zod';
 import { mapValues } from '../core/arrays.ts';
 import { InputError, messageOf, unreadable } from '../core/errors.ts';
@@ -65,8 +66,19 @@ async function defaultExport(file: string): Promise<unknown> {
   try {
     return (await import(`${pathToFileURL(file).href}?${imports++}`)).default;
   } catch (error) {
-    throw new InputError(`${file} failed to load: ${messageOf(error)}. Correct it, and run again.`);
+    // Node takes a .js file for CommonJS in a project that does not say otherwise.
+    const next = /'export'|import statement/.test(messageOf(error)) ? 'Rename it to end in .mjs' : 'Correct it';
+    throw new InputError(`${file} failed to load: ${messageOf(error)}. ${next}, and run again.`);
   }
+}
+
+/** The error's message, with the line of the module that it came through. */
+function located(error: unknown, file: string): string {
+  const frame = (error as Error)?.stack
+    ?.split('\n')
+    .find((line) => line.includes(partName(file)) && line.includes(' at '));
+  const [, line] = /:(\d+):\d+\)?$/.exec(frame ?? '') ?? [];
+  return `${messageOf(error)}${line ? ` (line ${line})` : ''}`;
 }
 
 export async function loadFeatures(file: string): Promise<FeatureSet> {
@@ -79,7 +91,7 @@ export async function loadFeatures(file: string): Promise<FeatureSet> {
     try {
       return work();
     } catch (error) {
-      throw new InputError(`${file} failed: ${messageOf(error)}. Correct it, and run again.`);
+      throw new InputError(`${file} failed: ${located(error, file)}. Correct it, and run again.`);
     }
   };
   return (shape) => {
@@ -104,6 +116,13 @@ export async function loadModel(file: string): Promise<Model> {
       `${file} must export by default { fit, predict }, and may add a space such as { depth: [2, 3] }.`,
     );
   }
+  const blamed = async <Result>(work: () => Result): Promise<Awaited<Result>> => {
+    try {
+      return await work();
+    } catch (error) {
+      throw new Error(located(error, file));
+    }
+  };
   return {
     absolute: true,
     space: mapValues(model.space ?? {}, (choices) => ({ ...oneOf([]), choices: [...new Set(choices)] })),
@@ -121,7 +140,9 @@ export async function loadModel(file: string): Promise<Model> {
           close: rows.close.slice(),
           at: rows.at.slice(),
         };
-        states.push(await model.fit(own, { ...outcomes, values: outcomes.values.slice() }, params, random));
+        states.push(
+          await blamed(() => model.fit(own, { ...outcomes, values: outcomes.values.slice() }, params, random)),
+        );
       }
       return states;
     },
@@ -138,9 +159,11 @@ export async function loadModel(file: string): Promise<Model> {
         const from = i === 0 ? 0 : rows.at[i - 1] + 1;
         history.values.set(rows.values.subarray(from * width, (bar + 1) * width), from * width);
         history.close.set(rows.close.subarray(from, bar + 1), from);
-        const prediction = await model.predict(state, rowsAt(history, Int32Array.of(bar)));
+        const prediction = await blamed(() => model.predict(state, rowsAt(history, Int32Array.of(bar))));
         if (typeof prediction !== 'number')
-          throw new Error(`predict in ${partName(file)} returned ${prediction}, not a number.`);
+          throw new Error(
+            `predict in ${partName(file)} returned ${inspect(prediction, { maxArrayLength: 3 })}, not a number.`,
+          );
         predictions[i] = prediction;
       }
       return predictions;

@@ -136,7 +136,7 @@ export const settingsSchema = z.strictObject({
   ...postKeys,
 
   target: keyOf(TARGETS).default('direction'),
-  horizon: list(number(1, 10_000, true), 1, 100).default([1]),
+  horizon: list(number(1, 10_000, true, ' (bars)'), 1, 100).default([1]),
   move: number(0.0001, 0.9, false, ' (0.05 is 5%)').optional(),
   features: list(part(Object.keys(FEATURE_SETS) as (keyof typeof FEATURE_SETS)[])).default([
     'indicators',

@@ -1,15 +1,15 @@
 // Which dates a study takes, where the user names none and its posts, or some of its files, cover few of the prices'.
 import { indexFrom } from '../core/arrays.ts';
+import { InputError } from '../core/errors.ts';
 import { some } from '../core/format.ts';
 import { DAY, formatTime } from '../core/time.ts';
 import type { Bars, Finding } from '../core/types.ts';
-import type { Dataset } from '../data/dataset.ts';
 import { callsNeeded } from '../evidence/verdict.ts';
-import { DEVELOPMENT_SHARE, fingerprintOf } from './boundary.ts';
+import { DEVELOPMENT_SHARE, rivalsOf } from './boundary.ts';
 import { FAIR_SHARE } from './coverage.ts';
 import { timeOf } from './dates.ts';
-import type { History } from './history.ts';
-import { type Inputs, type Prepared, studyBars, studyCoin } from './inputs.ts';
+import { type History, overlap } from './history.ts';
+import { type Inputs, type Prepared, studyBars } from './inputs.ts';
 import type { Settings } from './settings.ts';
 import { FIRST_FIT_SHARE, fewestBars } from './study.ts';
 
@@ -22,41 +22,74 @@ interface Stretch {
   readonly end: number;
 }
 
+interface Cover extends Stretch {
+  readonly name: string;
+}
+
+/** The inputs that may be short, each with the bars that it covers. Feeds are left out: they come with a preset. */
+function coverOf({ settings, inputs }: Prepared): { bars: Bars; covers: Cover[] } | undefined {
+  const files = [...inputs.with.filter((dataset) => !dataset?.fetched), inputs.posts?.series].flatMap(
+    (dataset) => dataset ?? [],
+  );
+  if (files.length === 0 || (settings.from ?? settings.to ?? settings.holdoutFrom) !== undefined) return undefined;
+  const bars = studyBars(settings, inputs);
+  const covers = files.map(({ name, times }) => ({
+    name,
+    start: indexFrom(bars.times, times[0]),
+    end: indexFrom(bars.times, times[times.length - 1] + 1),
+  }));
+  return { bars, covers };
+}
+
 /**
  * Keeps to the dates of the inputs that would miss most of validation. The wider study could not judge them, and would
  * spend the holdout of the one that can. Those dates must suffice for a holdout, and give every input a fair test.
  */
 export function onSharedDates(given: Prepared, history: History): Prepared {
   const { settings, inputs } = given;
-  const files = [...inputs.with.filter((dataset) => !dataset?.fetched), inputs.posts?.series].flatMap(
-    (dataset) => dataset ?? [],
-  );
-  if (files.length === 0 || (settings.from ?? settings.to ?? settings.holdoutFrom) !== undefined) return given;
-  const bars = studyBars(settings, inputs);
+  const { bars, covers } = coverOf(given) ?? {};
+  if (!bars || !covers) return given;
   const { times } = bars;
-  const covered = (file: Dataset): Stretch => ({
-    start: indexFrom(times, file.times[0]),
-    end: indexFrom(times, file.times[file.times.length - 1] + 1),
-  });
   // A file that has grown out of being short still sets the start, or the holdout would move back onto scored dates.
-  const starts = earlierStarts(given, bars, history);
-  const short = files.filter(
-    (file) => !isFair(covered(file), { start: 0, end: times.length }) || starts.includes(covered(file).start),
+  const starts = rivalsOf(given, bars, history)
+    .filter(({ entry }) => entry.data.short && timeOf(entry.dates.first) > times[0])
+    .map(({ entry }) => indexFrom(times, timeOf(entry.dates.first)));
+  const short = covers.filter(
+    (cover) => !isFair(cover, { start: 0, end: times.length }) || starts.includes(cover.start),
   );
   if (short.length === 0) return given;
-  const start = Math.max(...short.map((file) => covered(file).start));
-  const end = Math.min(...short.map((file) => covered(file).end));
-  // Calls are counted at one bar ahead, so that a look and a study agree on the dates whatever their horizons.
-  const fewest = Math.max(
-    callsNeeded(1) / (1 - DEVELOPMENT_SHARE),
-    fewestBars(settings).development / DEVELOPMENT_SHARE,
-  );
-  if (end - start <= fewest || !files.every((file) => isFair(covered(file), { start, end }))) return given;
-  const isOver = times[times.length - 1] - times[end - 1] > RECENT;
+  const shared = { start: Math.max(...short.map(({ start }) => start)), end: Math.min(...short.map(({ end }) => end)) };
+  if (!isLongEnough(shared, settings) || !covers.every((cover) => isFair(cover, shared))) return given;
+  const [first, last] = [times[shared.start], times[shared.end - 1]];
+  const isOver = times[times.length - 1] - last > RECENT;
   return {
-    settings: { ...settings, from: formatTime(times[start]), to: isOver ? formatTime(times[end - 1]) : undefined },
+    settings: { ...settings, from: formatTime(first), to: isOver ? formatTime(last) : undefined },
     inputs: { ...inputs, short: short.map(({ name }) => name) },
   };
+}
+
+/** Refuses a search on the prices' dates that cannot judge a short input, and would spend the holdout of one that can. */
+export function checkShortInputs(prepared: Prepared, history: History): void {
+  const { bars, covers } = coverOf(prepared) ?? {};
+  if (!bars || !covers) return;
+  const { times } = bars;
+  const whole = { start: 0, end: times.length };
+  const validation = validationOf(whole);
+  const scored = rivalsOf(prepared, bars, history).map(({ entry }) => entry.scored);
+  const lost = covers.find((cover) => {
+    if (isFair(cover, whole) || !isLongEnough(cover, prepared.settings)) return false;
+    const start = validationOf(cover).end;
+    const holdout = { from: formatTime(times[Math.floor(start)]), to: formatTime(times[cover.end - 1]) };
+    return start < validation.end && cover.end > validation.start && !scored.some((span) => overlap(span, holdout));
+  });
+  if (!lost) return;
+  const spans = covers
+    .filter(({ start, end }) => end > start)
+    .map(({ name, start, end }) => `${name} (${formatTime(times[start])} to ${formatTime(times[end - 1])})`);
+  throw new InputError(
+    `Too few dates are shared by ${some(spans)}. A study of all the prices' dates cannot judge ${lost.name}, and would ` +
+      `spend the holdout of one that can. Study ${lost.name} without the others, or go on with --from ${formatTime(times[0])}.`,
+  );
 }
 
 export function sharedDatesFindings({ from, to }: Settings, { short }: Inputs): Finding[] {
@@ -65,17 +98,21 @@ export function sharedDatesFindings({ from, to }: Settings, { short }: Inputs): 
   return [{ code: 'shared-dates', message }];
 }
 
-/** The rows, past the first, where short inputs made earlier studies start. */
-function earlierStarts({ settings, inputs }: Prepared, bars: Bars, history: History): number[] {
-  return history
-    .rivals({ coin: studyCoin(settings, inputs), fingerprint: fingerprintOf(bars), settings })
-    .filter(({ entry }) => entry.data.short)
-    .map(({ entry }) => indexFrom(bars.times, timeOf(entry.dates.first)))
-    .filter((row) => row > 0);
+/** Calls are counted at one bar ahead, so that a look and a study agree on the dates whatever their horizons. */
+function isLongEnough({ start, end }: Stretch, settings: Settings): boolean {
+  const bars = end - start;
+  return (
+    (1 - DEVELOPMENT_SHARE) * bars > callsNeeded(1) && DEVELOPMENT_SHARE * bars >= fewestBars(settings).development
+  );
+}
+
+function validationOf({ start, end }: Stretch): Stretch {
+  const at = (share: number): number => start + share * DEVELOPMENT_SHARE * (end - start);
+  return { start: at(FIRST_FIT_SHARE), end: at(1) };
 }
 
 /** Whether an input covers enough of a study's validation. */
-function isFair(input: Stretch, { start, end }: Stretch): boolean {
-  const [first, last] = [FIRST_FIT_SHARE, 1].map((share) => start + share * DEVELOPMENT_SHARE * (end - start));
-  return Math.min(input.end, last) - Math.max(input.start, first) >= FAIR_SHARE * (last - first);
+function isFair(input: Stretch, study: Stretch): boolean {
+  const { start, end } = validationOf(study);
+  return Math.min(input.end, end) - Math.max(input.start, start) >= FAIR_SHARE * (end - start);
 }

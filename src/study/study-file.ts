@@ -103,7 +103,8 @@ function explain(issue: z.core.$ZodIssue): string {
   }
   const words = issue.code === 'invalid_value' ? issue.values : issue.code === 'custom' && issue.params?.names;
   const hint = words && typeof issue.input === 'string' ? didYouMean(issue.input, words) : '';
-  const found = issue.input === undefined ? 'missing' : JSON.stringify(issue.input).slice(0, 60);
+  const found =
+    issue.input === undefined ? 'missing' : (JSON.stringify(issue.input) ?? `a ${typeof issue.input}`).slice(0, 60);
   return `"${path.join('.')}" is ${Number.isNaN(issue.input) ? 'not a number' : found}, but must be ${issue.message}.${hint}`;
 }
 

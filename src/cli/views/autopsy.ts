@@ -16,6 +16,7 @@ export function autopsyText(result: AutopsyResult): string {
     paragraph(
       `The accuracy that each bug's author would report from ${dates.from} to ${dates.to}, as a mean of ${count(seeds, 'seed')}, and the points that it adds. The holdout was not touched.`,
     ),
+    ...result.findings.map(({ message }) => paragraph(message, 'Note    ')),
     `Report  ${printable(report)}`,
   ].join('\n\n');
 }

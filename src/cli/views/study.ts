@@ -2,7 +2,7 @@ import type { DemoResult } from '../../commands/demo.ts';
 import { count, percent, settings, signedPercent } from '../../core/format.ts';
 import { baselineName } from '../../evidence/sentences.ts';
 import type { StudyResult } from '../../study/assessment.ts';
-import { comparisonTable } from '../../study/comparison.ts';
+import { comparisonLegend, comparisonTable } from '../../study/comparison.ts';
 import { describeControls, describeLeakCheck } from '../../study/probes/answers.ts';
 import { paragraph, printable, shellWord, styled, table } from '../text.ts';
 import { autopsyText } from './autopsy.ts';
@@ -24,7 +24,9 @@ const inputLines = ({ contributions }: StudyResult): string[] =>
 export function studyText(result: StudyResult, dir: string | undefined): string {
   const { study, findings, holdout, report, coins } = result;
   const unwise =
-    result.verdict === 'suspect' || findings.some(({ code }) => code === 'holdout-spent' || code === 'short-holdout');
+    result.verdict === 'suspect' ||
+    result.verdict === 'too-little-data' ||
+    findings.some(({ code }) => code === 'holdout-spent' || code === 'short-holdout');
   const next = `nopeek reveal ${study}${dir === undefined ? '' : ` --dir ${shellWord(dir)}`}`;
   const ending = [
     `Report  ${printable(report)}`,
@@ -32,7 +34,7 @@ export function studyText(result: StudyResult, dir: string | undefined): string 
   ];
   const notes = findings.map(({ message }) => paragraph(message, 'Note    '));
   const [scores, details] = coins
-    ? [table(comparisonTable(coins), 'llrl'), notes]
+    ? [`${table(comparisonTable(coins), 'llrl')}\n\n${paragraph(comparisonLegend(coins))}`, notes]
     : [scoresText(result), [...detailLines(result), ...notes]];
   return [verdictText(result), scores, details.join('\n'), ending.join('\n')].filter(Boolean).join('\n\n');
 }

@@ -56,7 +56,8 @@ export async function readDataset(file: string, options: Reading = {}, now: numb
   for (const key of members.keys) columns.delete(key);
   const distinct = distinctRows(byRelease, members, columns, (a, b) => {
     const both = `${file}, rows ${body.rows[a]} and ${body.rows[b]} give different values for ${formatTime(timeOf(a))}.`;
-    return new InputError(`${both} Keep one row per time, or add a known_at column if one revises the other.`);
+    const posts = layout.wordy.length > 0 ? ' If its rows are posts, give it with --posts.' : '';
+    return new InputError(`${both} Keep one row per time, or add a known_at column if one revises the other.${posts}`);
   });
 
   const saved = (await stat(file)).mtimeMs;

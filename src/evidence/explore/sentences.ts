@@ -84,12 +84,13 @@ export function summaryOf(explored: Explored): Summary {
   }[outcome];
   const tried = `${count(leads.tests, 'test')}, up to ${count(method.lags, 'bar')} ahead`;
   const [first] = leaders;
+  const isShort = series.some(({ n }) => n < 0.9 * explored.bars);
   return {
     outcome,
     headline,
     leads: first?.link
       ? `The strongest is ${first.name}${first === series[0] ? ' itself' : ''}: ${fixed(first.link.correlation)} with the move ${when(first.link, first)} (p ${pValue(first.link.pValue, '= ')}, corrected for ${tried}). A lead is not yet an edge: a study tests that.`
-      : `That is after correcting for ${tried}. These ${count(explored.bars, 'bar')} would usually show a correlation of ${fixed(leads.detectable)} or more; a weaker one may be hiding.`,
+      : `That is after correcting for ${tried}. These ${count(explored.bars, 'bar')} would usually show a correlation of ${fixed(leads.detectable)} or more${isShort ? ' in a series that covers them all' : ''}; a weaker one may be hiding.`,
     company: companySentence(explored),
     levels: levelsSentence(explored),
   };
@@ -101,12 +102,12 @@ function companySentence(explored: Explored): string {
   );
   const parts = [
     along > 0 && `${seriesCount(along)} ${verb(along, 'move')} with the price, on the same bar`,
-    behind > 0 && `${behind} ${verb(behind, 'follow')} the price`,
+    behind > 0 && `${seriesCount(behind)} ${verb(behind, 'follow')} the price`,
     late > 0 && `${late} ${verb(late, 'move')} first, but ${late === 1 ? 'is' : 'are'} published too late`,
   ].filter(Boolean);
   const others = related(explored, 'leads').length > 0;
   if (parts.length === 0)
-    return `${others ? 'No other' : 'None'} moves with the price or follows it${others ? '' : ', either'}.`;
+    return `${others ? 'No other series' : 'None'} moves with the price or follows it${others ? '' : ', either'}.`;
   return `${others ? 'Of the others, ' : ''}${parts.join('; ')}. That describes the market, and forecasts nothing.`;
 }
 

@@ -2,7 +2,7 @@ import { count, percent, points, settings } from '../../core/format.ts';
 import type { AutopsyResult } from '../../leaks/autopsy.ts';
 import { armName, autopsyHeadline } from '../../leaks/sentences.ts';
 import { coloured, figure, keyed, legend } from '../figure.ts';
-import { footer, header } from '../frame.ts';
+import { footer, header, warnings } from '../frame.ts';
 import { html, table, term } from '../html.ts';
 import { page } from '../page.ts';
 
@@ -22,7 +22,7 @@ export function renderAutopsy(result: AutopsyResult): Promise<string> {
     ),
   ]);
   const lead = html`<p class="lead">The same data and models, run honestly and then with one known bug at a time. Each figure is the accuracy that the
-  author of that bug would have reported, as a mean of ${count(seeds, 'seed')}. None of the gains could be traded.</p>`;
+  author of that bug would have reported, as a mean of ${count(seeds, 'seed')}. None of the gains could be traded.</p>${warnings(result.findings)}`;
   const body = html`${header('suspect', ['autopsy', coin, `${bar} bars`, `${dates.from} to ${dates.to}`], simulated, autopsyHeadline(result), lead)}
 ${figure({ type: 'autopsy', arms, models: looks }, html`<b>Reported accuracy</b>, a dot for each seed${legend(looks, '◆ Base rate')}`)}
 <div class="tests">${table([['', 'Base rate', ...looks.map(keyed)], ...rows])}</div>

@@ -1,6 +1,6 @@
 import { count, signedPercent } from '../../core/format.ts';
 import type { StudyResult } from '../../study/assessment.ts';
-import { comparisonTable } from '../../study/comparison.ts';
+import { comparisonLegend, comparisonTable } from '../../study/comparison.ts';
 import { footer, generalWarnings, header } from '../frame.ts';
 import { type Html, heatCell, html, table } from '../html.ts';
 import { page } from '../page.ts';
@@ -15,6 +15,7 @@ export function renderComparison(result: StudyResult): Promise<string> {
   <h2>Coin by coin</h2>
   <p>Each coin had a search of its own, and has its own report. With ${coins.length} of them, one is likelier to look good by luck, so each p-value is multiplied by ${coins.length}.</p>
   ${table([heading, ...linked], 'llrl')}
+  <p class="aside">${comparisonLegend(coins)}</p>
 </section>
 <section>
   <h2>By coin and horizon</h2>

@@ -141,6 +141,6 @@ function timeline({ result: { dates, holdout, validation } }: Assessment): Html 
   ];
   return html`<div class="timeline">${stages.map(
     ({ name, from, to, style }) =>
-      html`<div class="${style}" style="flex-grow: ${(Date.parse(to) - Date.parse(from)) / 1e6}">${term(name, `from ${from.slice(0, 10)}`)}</div>`,
+      html`<div class="${style}" style="flex-grow: ${(Date.parse(to) - Date.parse(from)) / 1e6}">${term(name, html`from <time>${from.slice(0, 10)}</time>`)}</div>`,
   )}</div>`;
 }

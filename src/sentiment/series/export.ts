@@ -8,6 +8,11 @@ import { sampleOf, seriesOf } from './daily.ts';
 import { answersAt } from './scores.ts';
 import type { Scored } from './subjects.ts';
 
+export const HEADERS = {
+  out: 'id,time,author,text,score',
+  daily: 'time,coin,volume,mean,bullish,disagreement,weighted',
+};
+
 const DAYS = { period: DAY, origin: 0 };
 
 const figure = (value: number): string => (Number.isNaN(value) ? '' : String(Number(value.toFixed(4))));
@@ -18,7 +23,7 @@ export function* postLines(
   tickers: readonly string[],
 ): Generator<string> {
   const columns = scored.tickers.map((ticker) => tickers.indexOf(ticker) + 1);
-  yield ['id', 'time', 'author', 'text', 'score', ...tickers].join();
+  yield [HEADERS.out, ...tickers].join();
   for (let post = 0; post < posts.length; post++) {
     const { id, time, author, text } = posts.at(post);
     const cells = new Array(columns.length).fill('');
@@ -36,7 +41,7 @@ export function* dailyLines(
   settled: number | undefined,
 ): Generator<string> {
   const { starts, subjects } = scored;
-  yield 'time,coin,volume,mean,bullish,disagreement,weighted';
+  yield HEADERS.daily;
   for (const ticker of ['', ...tickers]) {
     const subject = scored.tickers.indexOf(ticker);
     const answerOf = (post: number): number => {

@@ -1,7 +1,7 @@
 // From a file of predictions to one value for each bar of its prices.
 import { indexFrom, presentIn } from '../../core/arrays.ts';
 import { InputError } from '../../core/errors.ts';
-import { count, noted, quote, some } from '../../core/format.ts';
+import { amount, count, noted, quote, some } from '../../core/format.ts';
 import { DAY, formatDuration, formatTime } from '../../core/time.ts';
 import type { Bars, Finding } from '../../core/types.ts';
 import { oneMarket } from '../../data/bars.ts';
@@ -9,6 +9,7 @@ import type { Dataset } from '../../data/dataset.ts';
 import type { Coded } from '../../data/files/columns.ts';
 import { plain, priceColumns } from '../../data/files/names.ts';
 import type { FetchOptions } from '../../data/services/fetch.ts';
+import { quantileOf } from '../../stats/quantile.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
 import { rowsBetween } from '../dates.ts';
 import { type Inputs, readInputs, readOnce, studyBars } from '../inputs.ts';
@@ -21,6 +22,9 @@ const CALLS = new Map([
   ...spelt('down short sell bear bearish fall lower decrease negative false no', -1),
   ...spelt('flat hold neutral cash out', 0),
 ]);
+
+/** More than exchanges differ, or a close from the next. */
+const FAR = 1.2;
 
 export interface AuditedTable {
   readonly dataset: Dataset;
@@ -62,7 +66,27 @@ export async function readAudited(
       `${file} has a prediction every ${rows}, but the prices have ${prices} bars. Give prices with ${rows} bars.`,
     );
   }
-  return { dataset, column, inputs, bars, ...placed(dataset, column, bars, inputs.prices[0], settings) };
+  const { values, findings } = placed(dataset, column, bars, inputs.prices[0], settings);
+  return {
+    dataset,
+    column,
+    inputs,
+    bars,
+    values,
+    findings: [...otherPrices(dataset.times, others, bars), ...findings],
+  };
+}
+
+/** Closes in the file that are far from those given show that it is about another coin, or in another currency. */
+function otherPrices(times: Float64Array, columns: Dataset['columns'], bars: Bars): Finding[] {
+  const closes = columns.get(priceColumns([...columns.keys()]).close ?? '') ?? new Float64Array();
+  const ratios = closes.map((close, i) => close / bars.close[indexFrom(bars.times, times[i])]);
+  const typical = quantileOf(ratios.filter((ratio) => ratio > 0).sort(), 0.5);
+  return noted(
+    'other-prices',
+    Number(Math.abs(Math.log(typical)) > Math.log(FAR)),
+    `Its own closes are typically ${amount(typical)} times those of the prices. Check that --prices is for the same coin.`,
+  );
 }
 
 function isWanted(name: string, { prediction }: AuditSettings): boolean {

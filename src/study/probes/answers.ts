@@ -21,7 +21,7 @@ export function answersOf(contributions: readonly Contribution[], validation: Sc
       helps: `${name} helps: it adds ${figures}.`,
       hurts: `${name} hurts: it adds ${figures}.`,
       'not-shown': `${name} is not shown to help: it adds ${figures}${low > 0 ? `, but the study ${suspect ? 'is suspect' : 'has no edge to credit it with'}` : ''}.`,
-      unused: `${name} does not help: the best trial chose none of its features.`,
+      unused: `${name} is not used: the best trial chose none of its features.`,
     }[answer];
     return { ...contribution, answer, message };
   });
