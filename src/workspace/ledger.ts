@@ -1,7 +1,6 @@
 import { createReadStream, existsSync } from 'node:fs';
 import { appendFile, truncate } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import { InputError } from '../core/errors.ts';
 import { sha256 } from '../core/hash.ts';
 import { checkFormat, FORMAT } from './format.ts';
@@ -55,7 +54,8 @@ export class Ledger<Entry extends object> {
   /** Takes in the lines after those that it has. */
   async #readOn(): Promise<void> {
     const path = this.#path;
-    const bytes = existsSync(path) ? await buffer(createReadStream(path, { start: this.#bytes })) : Buffer.alloc(0);
+    // `stream/consumers` would detach a buffer, after which V8 runs every loop over typed arrays a fifth slower.
+    const bytes = Buffer.concat(existsSync(path) ? await createReadStream(path, { start: this.#bytes }).toArray() : []);
     for (let start = 0, end = 0; start < bytes.length; start = end) {
       end = bytes.indexOf('\n', start) + 1 || bytes.length;
       const line = bytes.toString('utf8', start, end);
