@@ -96,7 +96,7 @@ test('workers may join late, leave or be killed, and a trial that throws is only
   }
   await slowWorker(server.url);
   await running;
-  expect(trialsOf(study).flatMap(({ error }) => error ?? [])).toEqual(['seven']);
+  expect(trialsOf(study).flatMap(({ error }) => error ?? [])).toEqual(['seven (line 9)']);
   await expectSameAsLocal(study);
   expect(await keysIn(server)).toEqual([]);
 });
