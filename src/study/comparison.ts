@@ -1,7 +1,7 @@
 import { groupBy, minBy } from '../core/arrays.ts';
 import { count, fixed, pValue, signedPercent, some } from '../core/format.ts';
 import type { Finding } from '../core/types.ts';
-import { LEVELS, type Verdict } from '../evidence/verdict.ts';
+import { type Verdict, verdictOf } from '../evidence/verdict.ts';
 import { TARGETS, type Target } from '../features/labels.ts';
 import type { StudyResult } from './assessment.ts';
 
@@ -72,7 +72,8 @@ export function comparisonTable(coins: readonly StudyResult[]): string[][] {
 
 export function comparisonLegend(coins: readonly StudyResult[]): string {
   const unconfirmed = coins.filter(
-    ({ verdict, holdout }) => verdict === 'no-edge' && holdout && holdout.pValue < LEVELS.holdout,
+    ({ verdict, holdout, horizon }) =>
+      verdict === 'no-edge' && holdout && verdictOf('holdout', holdout, horizon) === 'edge',
   );
   const caveat = ` ${some(unconfirmed.map(({ coin }) => coin))} passed on the holdout but not in validation, and an edge needs both.`;
   return `Skill is the share of the best baseline's loss that the winner saves. Sharpe is its Sharpe ratio after costs, and Holding that of buy and hold.${unconfirmed.length > 0 ? caveat : ''}`;
