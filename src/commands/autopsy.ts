@@ -6,7 +6,7 @@ import { type AutopsyResult, dissect } from '../leaks/autopsy.ts';
 import { BUGS, type BugName } from '../leaks/bugs.ts';
 import { renderAutopsy } from '../report/pages/autopsy.ts';
 import { oneCoin, readCoin } from '../study/coins.ts';
-import { thinInputs } from '../study/coverage.ts';
+import { thinFindings, thinInputs } from '../study/coverage.ts';
 import { History } from '../study/history.ts';
 import { sharedDatesFindings } from '../study/shared-dates.ts';
 import { stageOf } from '../study/stage.ts';
@@ -57,10 +57,7 @@ export async function autopsy(options: AutopsyOptions = {}): Promise<AutopsyResu
     ...(await dissect(study, inputs, { threads: settings.threads, signal, onProgress }, bugs)),
     findings: [
       ...sharedDatesFindings(settings, inputs),
-      ...thinInputs(settings, inputs, card, study.development, 'validation').map(({ message }) => ({
-        code: 'thin-input',
-        message,
-      })),
+      ...thinFindings(thinInputs(settings, inputs, card, study.development, 'validation')),
       ...(inputs.failures ?? []),
     ],
   };

@@ -14,7 +14,7 @@ import { type Summary, subjectOf, summaryOf } from '../evidence/sentences.ts';
 import type { Basis, Verdict } from '../evidence/verdict.ts';
 import type { Device, Engine } from '../nn/engine.ts';
 import { decide } from './conduct.ts';
-import { type InputSummary, inputFindings, summariseInputs } from './coverage.ts';
+import { type InputSummary, inputFindings, summariseInputs, thinFindings } from './coverage.ts';
 import type { StudyEntry, TrialScores } from './entries.ts';
 import { LEADING_FEATURES } from './evaluate.ts';
 import { dateFindings, ledgerFindings, searchFindings } from './findings.ts';
@@ -133,7 +133,7 @@ export async function assess(context: Context, inputs: Inputs, controls: Control
     findings: [
       ...suspicions.map(({ code, message }) => ({ code, message })),
       ...(verdict === 'edge' && !settings.simulated ? implausibility(deciding) : []),
-      ...thin.map(({ message }) => ({ code: 'thin-input', message })),
+      ...thinFindings(thin),
       ...(inputs.failures ?? []),
       ...sharedDatesFindings(settings, inputs),
       ...ledgerFindings(record, history),

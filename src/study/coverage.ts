@@ -74,6 +74,10 @@ export function roundedPrices({ prices }: Inputs, card: Scorecard, dates: string
   return unchanged > MOST_UNCHANGED ? [{ message: filled, misleads: true }] : [];
 }
 
+export function thinFindings(thin: readonly Shortfall[]): Finding[] {
+  return thin.map(({ message }) => ({ code: 'thin-input', message }));
+}
+
 /** A sentence for each input that tells too little of the scored dates for a fair test, with what would work. */
 export function thinInputs(settings: Settings, inputs: Inputs, card: Scorecard, bars: Bars, basis: Basis): Shortfall[] {
   const decisions = card.times.map((time) => time + bars.bar);

@@ -47,8 +47,9 @@ function coverOf({ settings, inputs }: Prepared): { bars: Bars; covers: Cover[] 
  */
 export function onSharedDates(given: Prepared, history: History): Prepared {
   const { settings, inputs } = given;
-  const { bars, covers } = coverOf(given) ?? {};
-  if (!bars || !covers) return given;
+  const covered = coverOf(given);
+  if (!covered) return given;
+  const { bars, covers } = covered;
   const { times } = bars;
   // A file that has grown out of being short still sets the start, or the holdout would move back onto scored dates.
   const starts = rivalsOf(given, bars, history)
@@ -70,8 +71,9 @@ export function onSharedDates(given: Prepared, history: History): Prepared {
 
 /** Refuses a search on the prices' dates that cannot judge a short input, and would spend the holdout of one that can. */
 export function checkShortInputs(prepared: Prepared, history: History): void {
-  const { bars, covers } = coverOf(prepared) ?? {};
-  if (!bars || !covers) return;
+  const covered = coverOf(prepared);
+  if (!covered) return;
+  const { bars, covers } = covered;
   const { times } = bars;
   const whole = { start: 0, end: times.length };
   const validation = validationOf(whole);
@@ -98,7 +100,7 @@ export function sharedDatesFindings({ from, to }: Settings, { short }: Inputs): 
   return [{ code: 'shared-dates', message }];
 }
 
-/** Calls are counted at one bar ahead, so that a look and a study agree on the dates whatever their horizons. */
+/** Calls are counted at one bar ahead, so that a look and a study agree on the dates at all but very long horizons. */
 function isLongEnough({ start, end }: Stretch, settings: Settings): boolean {
   const bars = end - start;
   return (

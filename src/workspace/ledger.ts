@@ -54,7 +54,7 @@ export class Ledger<Entry extends object> {
   /** Takes in the lines after those that it has. */
   async #readOn(): Promise<void> {
     const path = this.#path;
-    // `stream/consumers` would detach a buffer, after which V8 runs every loop over typed arrays a fifth slower.
+    // `buffer` of `stream/consumers` detaches one, after which V8 runs loops over typed arrays a fifth slower.
     const bytes = Buffer.concat(existsSync(path) ? await createReadStream(path, { start: this.#bytes }).toArray() : []);
     for (let start = 0, end = 0; start < bytes.length; start = end) {
       end = bytes.indexOf('\n', start) + 1 || bytes.length;

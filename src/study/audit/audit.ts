@@ -14,7 +14,7 @@ import { type Summary, subjectOf, summaryOf } from '../../evidence/sentences.ts'
 import { type Verdict, verdictOf } from '../../evidence/verdict.ts';
 import { TARGETS } from '../../features/labels.ts';
 import type { Workspace } from '../../workspace/workspace.ts';
-import { type InputSummary, inputFindings, roundedPrices, summarisePrices } from '../coverage.ts';
+import { type InputSummary, inputFindings, roundedPrices, summarisePrices, thinFindings } from '../coverage.ts';
 import { studyCoin } from '../inputs.ts';
 import { tradingOf } from '../search/recording.ts';
 import { hindsightCard, hindsightScores } from './hindsight.ts';
@@ -133,7 +133,7 @@ export async function judgeTable(table: AuditedTable, settings: AuditSettings, w
       ...spacingSigns(stated, horizon),
       ...(repeats.length > 0 ? [] : callSigns(period)),
       ...(verdict === 'edge' || verdict === 'suspect' ? [] : tradeSigns(period, luck)),
-      ...thin.map(({ message }) => ({ code: 'thin-input', message })),
+      ...thinFindings(thin),
       ...summaries.flatMap(inputFindings),
     ],
     audit: id,
